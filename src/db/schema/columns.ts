@@ -1,0 +1,7 @@
+import { customType, timestamp } from 'drizzle-orm/pg-core';
+
+/** Milliseconds, as in a `Date`: finer times would repeat rows under a cursor. */
+export const time = () => timestamp({ withTimezone: true, precision: 3 });
+
+/** Text that sorts by its bytes, whatever the database's locale. */
+export const bytewise = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });

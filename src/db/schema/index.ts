@@ -1,0 +1,4 @@
+export * from './access.js';
+export * from './marks.js';
+export * from './sessions.js';
+export * from './stores.js';

@@ -1,0 +1,21 @@
+import { index, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import type { Mark } from '../../domain/ledger.js';
+import { workspaceId } from './access.js';
+import { bytewise } from './columns.js';
+import { owningSession } from './sessions.js';
+import { storeId } from './stores.js';
+
+export const marks = pgTable(
+  'marks',
+  {
+    workspaceId: workspaceId(),
+    storeId: storeId(),
+    kind: text().$type<Mark['kind']>().notNull(),
+    key: bytewise().notNull(),
+    sessionId: owningSession(),
+    /** The dream that made the mark, whose revert removes it. */
+    dreamId: bytewise().notNull(),
+    data: jsonb(),
+  },
+  (table) => [primaryKey({ columns: [table.storeId, table.kind, table.key] }), index().on(table.sessionId)],
+);

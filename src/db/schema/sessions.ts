@@ -1,0 +1,50 @@
+import { bigint, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { workspaceId } from './access.js';
+import { bytewise, time } from './columns.js';
+
+export const sessions = pgTable(
+  'sessions',
+  {
+    id: bytewise().primaryKey(),
+    workspaceId: workspaceId(),
+    title: text(),
+    status: text().$type<'rescheduling' | 'running' | 'idle' | 'terminated'>().notNull().default('idle'),
+    timeZone: text().notNull().default('UTC'),
+    trust: text().$type<'trusted' | 'untrusted'>().notNull().default('trusted'),
+    metadata: jsonb().$type<Record<string, string>>().notNull().default({}),
+    resources: jsonb().$type<Record<string, unknown>[]>().notNull().default([]),
+    /** What the caller said of the agent and its environment. Reverie only echoes it. */
+    setup: jsonb().$type<Record<string, unknown>>().notNull().default({}),
+    /** Identifies an imported transcript, so that importing it again appends to this session. */
+    importKey: text(),
+    /** Set on the session that shows a dream's own work. */
+    dreamId: bytewise(),
+    lastSeq: integer().notNull().default(0),
+    eventBytes: bigint({ mode: 'number' }).notNull().default(0),
+    createdAt: time().notNull().defaultNow(),
+    updatedAt: time().notNull().defaultNow(),
+    archivedAt: time(),
+  },
+  (table) => [
+    index().on(table.workspaceId, table.createdAt, table.id),
+    uniqueIndex().on(table.workspaceId, table.importKey),
+  ],
+);
+
+/** A reference that deletes its row with the session. */
+export const owningSession = () => bytewise().references(() => sessions.id, { onDelete: 'cascade' });
+
+export const events = pgTable(
+  'events',
+  {
+    workspaceId: workspaceId(),
+    sessionId: owningSession().notNull(),
+    seq: integer().notNull(),
+    id: bytewise().notNull(),
+    type: text().notNull(),
+    processedAt: time(),
+    /** The event's other fields. */
+    body: jsonb().$type<Record<string, unknown>>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.seq] }), uniqueIndex().on(table.sessionId, table.id)],
+);

@@ -1,0 +1,83 @@
+import { index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import type { Actor } from '../../domain/caller.js';
+import type { ProvenanceMap } from '../../domain/provenance.js';
+import { workspaceId } from './access.js';
+import { bytewise, time } from './columns.js';
+
+export const stores = pgTable(
+  'stores',
+  {
+    id: bytewise().primaryKey(),
+    workspaceId: workspaceId(),
+    name: text().notNull(),
+    description: text().notNull().default(''),
+    metadata: jsonb().$type<Record<string, string>>().notNull().default({}),
+    /** Rises with every write to the store's memories. */
+    revision: integer().notNull().default(0),
+    createdAt: time().notNull().defaultNow(),
+    updatedAt: time().notNull().defaultNow(),
+    archivedAt: time(),
+    sealedAt: time(),
+  },
+  (table) => [index().on(table.workspaceId, table.createdAt, table.id)],
+);
+
+export const storeId = () =>
+  bytewise()
+    .notNull()
+    .references(() => stores.id, { onDelete: 'cascade' });
+
+/** Each text is stored once in a workspace, so a fork copies none. */
+export const contents = pgTable(
+  'contents',
+  {
+    workspaceId: workspaceId(),
+    sha256: bytewise().notNull(),
+    text: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.workspaceId, table.sha256] })],
+);
+
+export const memories = pgTable(
+  'memories',
+  {
+    id: bytewise().primaryKey(),
+    workspaceId: workspaceId(),
+    storeId: storeId(),
+    path: bytewise().notNull(),
+    versionId: bytewise().notNull(),
+    contentSha256: bytewise().notNull(),
+    contentBytes: integer().notNull(),
+    metadata: jsonb().$type<Record<string, string>>().notNull().default({}),
+    createdAt: time().notNull().defaultNow(),
+    updatedAt: time().notNull().defaultNow(),
+  },
+  (table) => [uniqueIndex().on(table.storeId, table.path), index().on(table.storeId, table.contentSha256)],
+);
+
+export const versions = pgTable(
+  'memory_versions',
+  {
+    id: bytewise().primaryKey(),
+    workspaceId: workspaceId(),
+    storeId: storeId(),
+    memoryId: bytewise().notNull(),
+    operation: text().$type<'created' | 'modified' | 'deleted'>().notNull(),
+    path: bytewise(),
+    contentSha256: bytewise(),
+    contentBytes: integer(),
+    /** When the text was really written, as given: its UTC offset is kept. Null when only `modifiedAt` is known. */
+    writtenAt: text(),
+    modifiedAt: text(),
+    provenance: jsonb().$type<ProvenanceMap>().notNull().default({}),
+    createdBy: jsonb().$type<Actor>().notNull(),
+    createdAt: time().notNull().defaultNow(),
+    redactedBy: jsonb().$type<Actor>(),
+    redactedAt: time(),
+  },
+  (table) => [
+    index().on(table.storeId, table.createdAt, table.id),
+    index().on(table.memoryId),
+    index().on(table.workspaceId, table.contentSha256),
+  ],
+);

@@ -1,0 +1,26 @@
+import { randomBytes } from 'node:crypto';
+
+const PREFIXES = {
+  store: 'memstore',
+  memory: 'mem',
+  version: 'memver',
+  session: 'sesn',
+  event: 'sevt',
+  dream: 'drm',
+  schedule: 'dsch',
+  key: 'apikey',
+  workspace: 'wrkspc',
+  request: 'req',
+  lease: 'lease',
+} as const;
+
+/** The workspace of a server without keys. */
+export const DEFAULT_WORKSPACE_ID = 'wrkspc_default';
+
+let lastTick = 0;
+
+/** Ids made by one process sort in the order they were made, which breaks ties between equal times. */
+export function newId(kind: keyof typeof PREFIXES): string {
+  lastTick = Math.max(lastTick + 1, Date.now() * 1000);
+  return `${PREFIXES[kind]}_${lastTick.toString(36).padStart(11, '0')}${randomBytes(7).toString('hex')}`;
+}

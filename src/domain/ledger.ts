@@ -1,0 +1,84 @@
+import type { Origin, Provenance } from './provenance.js';
+
+export const CHANGE_KINDS = [
+  'add',
+  'merge',
+  'supersede',
+  'drop',
+  'move',
+  'date',
+  'insight',
+  'summary',
+  'index',
+  'redact',
+  'conflict',
+  'flag',
+] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+export const CHANGE_STATUSES = ['applied', 'held', 'rejected', 'noted'] as const;
+export type ChangeStatus = (typeof CHANGE_STATUSES)[number];
+
+export type Evidence = { sessionId: string; eventId: string; quote: string } | { versionId: string; quote: string };
+
+/** An input note that a change touches. Its text has secrets masked. */
+export interface Before {
+  path: string;
+  memoryId: string;
+  versionId: string;
+  noteKey: string;
+  /** UTF-8 byte offsets into the version's content. */
+  range: [number, number];
+  text: string;
+  /** Whether the text goes to `/history/`. */
+  retired: boolean;
+}
+
+export interface After {
+  path: string;
+  text: string;
+  /** True: the text takes the place of `before[0]`. False: it is appended to `path`. Other `before` notes are removed. */
+  inPlace: boolean;
+  /** The section to append to, created when missing. */
+  heading?: string;
+  /** What the file starts with, should it have to be created. */
+  header?: string;
+  provenance: Provenance;
+}
+
+/** What must hold, after the other changes, for an index repair to be made. */
+export type Condition = { path: string; exists: boolean } | { changeId: string };
+
+/** One entry of a dream's ledger, with all that is needed to apply it again. */
+export interface Change {
+  id: string;
+  kind: ChangeKind;
+  status: ChangeStatus;
+  origin: Origin;
+  reason: string;
+  /** The guard that held or rejected it. */
+  rule: string | null;
+  before: Before[];
+  after: After | null;
+  evidence: Evidence[];
+  when: Condition | null;
+  /** The same in every dream that proposes this change from this evidence. */
+  signature: string;
+}
+
+/**
+ * What dreams remember about a store beside its text. Marks follow a store into outputs and forks, and come back
+ * with a promote.
+ *
+ * - `settled`: a note or claim that one curator has already judged.
+ * - `rejected`: the signature of a change that a reviewer turned down.
+ * - `confirmed`: a note that the user said again, and when.
+ * - `sighting`: a claim that may become an insight once another session shows it too.
+ */
+export interface Mark {
+  kind: 'settled' | 'rejected' | 'confirmed' | 'sighting';
+  key: string;
+  /** Set when `data` holds a session's words: the mark is deleted with that session. */
+  sessionId: string | null;
+  data: unknown;
+}

@@ -1,0 +1,44 @@
+import type { ZodType } from 'zod';
+import type { Usage } from '../domain/usage.js';
+
+export interface Endpoint {
+  baseUrl: string;
+  apiKey: string | undefined;
+}
+
+export interface Question<Answer> {
+  /** Names the JSON schema or the forced tool. */
+  name: string;
+  system: string;
+  user: string;
+  schema: ZodType<Answer>;
+  maxAnswerTokens: number;
+}
+
+/**
+ * One structured call, with bounded retries. It rejects with `BatchTooLarge` or `UnusableReply` when this question
+ * failed, with a `DreamFailure` when no question can succeed, and with the signal's reason once aborted.
+ */
+export type Ask = <Answer>(question: Question<Answer>) => Promise<Answer>;
+
+export interface AskOptions {
+  endpoint: Endpoint;
+  model: string;
+  contextTokens: number;
+  /** How long one request may take. */
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** Tokens that may still be spent. No request starts that would pass it. */
+  budgetTokens?: number;
+  /** Told of each request as it starts; what it returns is told of the end. */
+  onRequest?: () => (usage: Usage, isError: boolean) => void;
+}
+
+/** One vector per text, in order. */
+export type Embed = (texts: readonly string[]) => Promise<number[][]>;
+
+/** The prompt or its answer did not fit: ask again with less. */
+export class BatchTooLarge extends Error {}
+
+/** The model refused, or gave nothing valid after the retries. */
+export class UnusableReply extends Error {}

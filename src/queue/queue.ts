@@ -1,0 +1,23 @@
+export interface JobHandlers {
+  dream(dreamId: string): Promise<void>;
+  /** `firedAt` is the time that the run was due, the same for every delivery of it. */
+  schedule(scheduleId: string, firedAt: Date): Promise<void>;
+}
+
+export interface Timetable {
+  scheduleId: string;
+  cron: string;
+  timeZone: string;
+}
+
+/** The queue only wakes workers: it holds ids, and Postgres can refill it. */
+export interface DreamQueue {
+  /** Gives up within a second when the backend is down. A dream that is already waiting is not added twice. */
+  enqueue(dreamId: string): Promise<void>;
+  /** Makes the job schedulers match this list. */
+  syncSchedules(timetables: readonly Timetable[]): Promise<void>;
+  /** Starts taking jobs; the returned function stops that. */
+  work(handlers: JobHandlers, concurrency: number): () => Promise<void>;
+  isReady(): Promise<boolean>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,13 @@
+import type { Logger } from 'pino';
+import type { Config } from '../config.js';
+import type { Database, Db } from '../db/database.js';
+import type { DreamQueue } from '../queue/queue.js';
+
+/** What every use case is given, as its first argument. */
+export interface Context {
+  config: Config;
+  db: Db;
+  database: Database;
+  queue: DreamQueue;
+  log: Logger;
+}

@@ -1,4 +1,5 @@
 export * from './access.js';
+export * from './dreams.js';
 export * from './marks.js';
 export * from './sessions.js';
 export * from './stores.js';

@@ -1,0 +1,151 @@
+import { sql } from 'drizzle-orm';
+import { bigint, boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import type { Actor } from '../../domain/caller.js';
+import type { Dream } from '../../domain/resources/dream.js';
+import type { StoredChange } from '../../domain/stored-change.js';
+import { NO_USAGE, type Usage } from '../../domain/usage.js';
+import { workspaceId } from './access.js';
+import { bytewise, time } from './columns.js';
+import { owningSession } from './sessions.js';
+
+/** A dream outlives its stores and sessions, so it names them without foreign keys. */
+export const dreams = pgTable(
+  'dreams',
+  {
+    id: bytewise().primaryKey(),
+    workspaceId: workspaceId(),
+    storeId: bytewise().notNull(),
+    /** The session that shows the dream's own work. */
+    sessionId: bytewise().notNull(),
+    inputs: jsonb().$type<Dream['inputs']>().notNull(),
+    model: text().notNull(),
+    instructions: text(),
+    outputBehavior: text().$type<Dream['output_behavior']['type']>().notNull(),
+    budgetTokens: bigint({ mode: 'number' }),
+    status: text().$type<Dream['status']>().notNull().default('pending'),
+    error: jsonb().$type<Dream['error']>(),
+    usage: jsonb().$type<Usage>().notNull().default(NO_USAGE),
+    progress: jsonb().$type<Dream['progress']>(),
+    summary: jsonb().$type<Dream['summary']>(),
+    warnings: jsonb().$type<string[]>().notNull().default([]),
+    review: text().$type<Dream['review']>(),
+    sealedStoreId: bytewise(),
+    /** What `outputs` names: the sealed store, a writable fork of it, or the input store. */
+    outputStoreId: bytewise(),
+    leaseToken: text(),
+    leaseExpiresAt: time(),
+    tries: integer().notNull().default(0),
+    createdBy: jsonb().$type<Actor>().notNull(),
+    createdAt: time().notNull().defaultNow(),
+    startedAt: time(),
+    endedAt: time(),
+    archivedAt: time(),
+  },
+  (table) => [
+    index().on(table.workspaceId, table.createdAt, table.id),
+    index().on(table.storeId),
+    index().on(table.sealedStoreId),
+    index('dreams_open_index').on(table.workspaceId).where(sql`ended_at is null`),
+    uniqueIndex('dreams_one_writer_index')
+      .on(table.storeId)
+      .where(sql`ended_at is null and output_behavior = 'update_existing'`),
+  ],
+);
+
+const dreamId = () =>
+  bytewise()
+    .notNull()
+    .references(() => dreams.id, { onDelete: 'cascade' });
+
+/** The sessions that a dream reads, each up to the event that was last when the dream was created. */
+export const dreamSessions = pgTable(
+  'dream_sessions',
+  {
+    workspaceId: workspaceId(),
+    dreamId: dreamId(),
+    sessionId: bytewise().notNull(),
+    lastSeq: integer().notNull(),
+    /** Tells whether the session has grown since; `lastSeq` also rises with a rename. */
+    eventBytes: bigint({ mode: 'number' }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.dreamId, table.sessionId] }), index().on(table.sessionId)],
+);
+
+/** The memories that a dream reads, as they were when it was created. The rows go when it ends. */
+export const dreamMemories = pgTable(
+  'dream_memories',
+  {
+    workspaceId: workspaceId(),
+    dreamId: dreamId(),
+    versionId: bytewise().notNull(),
+    metadata: jsonb().$type<Record<string, string>>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.dreamId, table.versionId] })],
+);
+
+/**
+ * The memories that a dream changed, as pairs of versions; null stands for no memory. Round 0 leads from its input to
+ * its output, and is its diff. Later rounds are its promotes, which a revert undoes.
+ */
+export const dreamWrites = pgTable(
+  'dream_writes',
+  {
+    workspaceId: workspaceId(),
+    dreamId: dreamId(),
+    round: integer().notNull(),
+    memoryId: bytewise().notNull(),
+    beforeVersionId: bytewise(),
+    afterVersionId: bytewise(),
+    /** Versions hold no metadata, and a revert must bring a deleted memory back with it. */
+    metadata: jsonb().$type<Record<string, string>>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.dreamId, table.round, table.memoryId] }), index().on(table.afterVersionId)],
+);
+
+export const changes = pgTable(
+  'dream_changes',
+  {
+    workspaceId: workspaceId(),
+    dreamId: dreamId(),
+    seq: integer().notNull(),
+    id: bytewise().notNull(),
+    kind: text().$type<StoredChange['kind']>().notNull(),
+    status: text().$type<StoredChange['status']>().notNull(),
+    origin: text().$type<StoredChange['origin']>().notNull(),
+    reason: text().notNull(),
+    rule: text(),
+    before: jsonb().$type<StoredChange['before']>().notNull(),
+    after: jsonb().$type<StoredChange['after']>(),
+    evidence: jsonb().$type<StoredChange['evidence']>().notNull(),
+    when: jsonb().$type<StoredChange['when']>(),
+    signature: text().notNull(),
+    /** The ids of the versions and sessions that its texts come from. */
+    sources: jsonb().$type<string[]>().notNull(),
+    /** Whether it stands in the input store now. */
+    promoted: boolean().notNull().default(false),
+    review: jsonb().$type<StoredChange['review']>(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.dreamId, table.seq] }),
+    index().on(table.id),
+    index().using('gin', table.sources),
+  ],
+);
+
+/** Answers and embeddings that were paid for once. */
+export const modelResults = pgTable(
+  'model_results',
+  {
+    workspaceId: workspaceId(),
+    key: bytewise().notNull(),
+    /** Null when the value draws on many sources. */
+    sessionId: owningSession(),
+    value: jsonb(),
+    createdAt: time().notNull().defaultNow(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.workspaceId, table.key] }),
+    index().on(table.sessionId, table.workspaceId),
+    index().on(table.createdAt),
+  ],
+);

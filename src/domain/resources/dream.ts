@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { CHANGE_KINDS } from '../ledger.js';
+import { LIMITS } from '../limits.js';
+import { createdRange, flag, many, pageQuery, text, timestamp } from './common.js';
+
+export const DREAM_STATUSES = ['pending', 'running', 'completed', 'failed', 'canceled'] as const;
+
+const id = text(256, 1);
+const count = z.int().nonnegative();
+
+const storeReference = z.strictObject({ type: z.literal('memory_store'), memory_store_id: id });
+
+const sessionsInput = z.strictObject({
+  type: z.literal('sessions'),
+  session_ids: z
+    .array(id)
+    .min(1, `must hold 1 to ${LIMITS.sessionsPerDream} ids`)
+    .max(LIMITS.sessionsPerDream, `must hold 1 to ${LIMITS.sessionsPerDream} ids`),
+});
+
+const inputs = z.array(z.discriminatedUnion('type', [storeReference, sessionsInput]));
+
+const outputBehavior = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('create_new') }),
+  z.strictObject({ type: z.literal('update_existing'), memory_store_id: id }),
+]);
+
+export const dream = z
+  .object({
+    id: z.string(),
+    type: z.literal('dream'),
+    status: z.enum(DREAM_STATUSES),
+    inputs,
+    outputs: z.array(storeReference),
+    output_behavior: outputBehavior,
+    model: z.object({ id: z.string(), speed: z.literal('standard') }),
+    instructions: z.string().nullable(),
+    budget: z.object({ max_tokens: count }).nullable(),
+    session_id: z.string().nullable(),
+    usage: z.object({
+      input_tokens: count,
+      output_tokens: count,
+      cache_creation_input_tokens: count,
+      cache_read_input_tokens: count,
+    }),
+    progress: z
+      .object({ stage: z.string(), done: count, total: count })
+      .nullable()
+      .describe('Null until the dream starts.'),
+    summary: z
+      .record(z.enum(CHANGE_KINDS), count)
+      .nullable()
+      .describe('Changes by kind, less those that a guard rejected. Null until the dream completes.'),
+    warnings: z.array(z.string()),
+    review: z.enum(['promoted', 'reverted']).nullable(),
+    error: z.object({ type: z.string(), message: z.string() }).nullable(),
+    created_at: timestamp,
+    ended_at: timestamp.nullable(),
+    archived_at: timestamp.nullable(),
+  })
+  .meta({ id: 'Dream' });
+export type Dream = z.infer<typeof dream>;
+
+export const dreamCreate = z.strictObject({
+  inputs: inputs.describe('One `memory_store` entry and one `sessions` entry, in either order.'),
+  model: z
+    .union([id, z.strictObject({ id, speed: z.enum(['standard', 'fast']).nullish() })], {
+      error: 'must be a model id of 1 to 256 characters, or an object with `id` and `speed`',
+    })
+    .nullish()
+    .describe("`builtin`, an alias, or a model of the server's endpoint. Default: the server's `REVERIE_MODEL`."),
+  instructions: text(LIMITS.instructionsChars, 1).nullish(),
+  output_behavior: outputBehavior.nullish(),
+  budget: z.strictObject({ max_tokens: z.int().positive() }).nullish(),
+});
+export type DreamCreate = z.infer<typeof dreamCreate>;
+
+export const dreamListQuery = z.strictObject({
+  ...pageQuery(),
+  ...createdRange,
+  include_archived: flag.optional(),
+  statuses: many(z.enum(DREAM_STATUSES)).optional(),
+});
+export type DreamListQuery = z.infer<typeof dreamListQuery>;
+
+export const dreamEstimate = z.object({ model_calls: count, input_tokens: count }).meta({ id: 'DreamEstimate' });
+export type DreamEstimate = z.infer<typeof dreamEstimate>;
+
+export const dreamPromote = z.strictObject({
+  accept: z.array(id).optional().describe('Held changes to write as well.'),
+  reject: z.array(id).optional().describe('Changes to leave out. Later dreams do not propose them again.'),
+});
+export type DreamPromote = z.infer<typeof dreamPromote>;
+
+export const dreamedSession = z.object({ session_id: z.string(), dream_id: z.string() });
+export type DreamedSession = z.infer<typeof dreamedSession>;

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Config } from '../config.js';
 import type { Database, Db } from '../db/database.js';
 import type { DreamQueue } from '../queue/queue.js';
+import type { Signals } from './signals.js';
 
 /** What every use case is given, as its first argument. */
 export interface Context {
@@ -9,5 +10,6 @@ export interface Context {
   db: Db;
   database: Database;
   queue: DreamQueue;
+  signals: Signals;
   log: Logger;
 }

@@ -15,3 +15,6 @@ export interface Database {
   listen(channel: string, listener: (payload: string | null) => void): Promise<() => Promise<void>>;
   close(): Promise<void>;
 }
+
+/** A database that has not been migrated yet. */
+export type Connection = Omit<Database, 'hasVectors'>;

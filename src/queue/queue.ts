@@ -12,7 +12,7 @@ export interface Timetable {
 
 /** The queue only wakes workers: it holds ids, and Postgres can refill it. */
 export interface DreamQueue {
-  /** Gives up within a second when the backend is down. A dream that is already waiting is not added twice. */
+  /** Never rejects, and gives up within a second. A dream that is waiting or running is not added twice. */
   enqueue(dreamId: string): Promise<void>;
   /** Makes the job schedulers match this list. */
   syncSchedules(timetables: readonly Timetable[]): Promise<void>;

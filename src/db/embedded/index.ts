@@ -1,0 +1,43 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { PGlite } from '@electric-sql/pglite';
+import { drizzle } from 'drizzle-orm/pglite';
+import type { Logger } from 'pino';
+import type { Connection } from '../database.js';
+import { lockFolder } from './lock.js';
+import { startPGlite } from './pglite.js';
+import { keepUp } from './upkeep.js';
+
+const UPKEEP_MS = 10_000;
+
+export async function connectEmbedded(dataDir: string, log: Logger): Promise<Connection & { pglite: PGlite }> {
+  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
+    throw new Error(`REVERIE_DATA_DIR must name a folder that Reverie can write to: ${error.message}.`);
+  });
+  const unlock = await lockFolder(dataDir);
+  const pglite = await startPGlite(join(dataDir, 'pgdata')).catch(async (error: Error) => {
+    await unlock();
+    throw new Error(`Could not open the database in ${dataDir} (REVERIE_DATA_DIR): ${error.message}.`);
+  });
+
+  let upkeep: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    upkeep ??= keepUp(pglite)
+      .catch((err) => log.warn({ err }, 'database upkeep failed'))
+      .finally(() => {
+        upkeep = undefined;
+      });
+  }, UPKEEP_MS).unref();
+
+  return {
+    db: drizzle(pglite, { casing: 'snake_case' }),
+    kind: 'embedded',
+    pglite,
+    listen: (channel, listener) => pglite.listen(channel, listener),
+    async close() {
+      clearInterval(timer);
+      await upkeep;
+      await pglite.close().finally(unlock);
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { type Extension, PGlite } from '@electric-sql/pglite';
+import { vector } from '@electric-sql/pglite-pgvector';
+
+interface FileSystemModule {
+  NODEFS: {
+    realPath(node: unknown): string;
+    stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
+  };
+}
+
+const SETTINGS = [
+  // The other methods end in fdatasync, which the WebAssembly build does not pass on.
+  'wal_sync_method=fsync',
+  // BullMQ's queries name no schema.
+  'search_path=public,bullmq',
+  'timezone=UTC',
+];
+
+/** PGlite's file system has no fsync. Added before Postgres starts, it also covers recovery after a crash. */
+const fsync: Extension = {
+  name: 'fsync',
+  setup: async (_, options) => ({ emscriptenOpts: { ...options, preRun: [...options.preRun, addFsync] } }),
+};
+
+function addFsync({ NODEFS }: FileSystemModule): void {
+  NODEFS.stream_ops.fsync = (stream) => {
+    if (stream.nfd === undefined) flush(NODEFS.realPath(stream.node), 'folder');
+    else fsyncSync(stream.nfd);
+    return 0;
+  };
+}
+
+/** Queries run on the event loop and chain through microtasks, so a run of them would starve timers and sockets. */
+class YieldingPGlite extends PGlite {
+  override _runExclusiveQuery<Result>(run: () => Promise<Result>): Promise<Result> {
+    return super._runExclusiveQuery(() => setImmediate().then(run));
+  }
+}
+
+/** The caller holds the lock on the folder's parent. */
+export async function startPGlite(folder: string): Promise<PGlite> {
+  if (!existsSync(folder)) await initialise(folder);
+  const pglite = new YieldingPGlite(folder, {
+    extensions: { vector, fsync },
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      ...SETTINGS.flatMap((setting) => ['-c', setting]),
+    ],
+  });
+  await pglite.waitReady;
+  return pglite;
+}
+
+/** A kill halfway through would leave a broken folder, so it is made aside and renamed. */
+async function initialise(folder: string): Promise<void> {
+  const aside = `${folder}.new`;
+  rmSync(aside, { recursive: true, force: true });
+  await (await PGlite.create(aside)).close();
+  flushTree(aside);
+  renameSync(aside, folder);
+  flush(dirname(folder), 'folder');
+}
+
+function flushTree(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) flushTree(join(folder, entry.name));
+    else flush(join(folder, entry.name), 'file');
+  }
+  flush(folder, 'folder');
+}
+
+function flush(path: string, kind: 'file' | 'folder'): void {
+  // Windows cannot flush a folder.
+  if (kind === 'folder' && process.platform === 'win32') return;
+  const descriptor = openSync(path, kind === 'file' ? 'r+' : 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,13 @@
+import { sql } from 'drizzle-orm';
+import type { Db } from './database.js';
+import { rowsOf } from './rows.js';
+
+/** Whether any workspace has an unfinished dream or an active schedule. */
+export async function hasWorkAhead(db: Db): Promise<boolean> {
+  const rows = await rowsOf(
+    db,
+    sql`select 1 where exists (select from dreams where status in ('pending', 'running'))
+      or exists (select from dream_schedules where status = 'active')`,
+  );
+  return rows.length > 0;
+}

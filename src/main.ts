@@ -1,0 +1,51 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { addClientCommands } from './cli/index.js';
+import { ConfigError, loadConfig } from './config.js';
+import { runUntilStopped } from './runtime/lifetime.js';
+
+const { description, version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+const program = new Command('reverie').description(description).version(version).showHelpAfterError('Try --help.');
+
+addClientCommands(program);
+
+// The commands below load the server only when they run, so that the ones above start fast.
+program.commandsGroup('Running a server:');
+
+program
+  .command('serve')
+  .description('serve the API and the review page, and run a worker')
+  .option('--no-worker', 'leave the dreams to `reverie worker` processes')
+  .action(({ worker }: { worker: boolean }) =>
+    runUntilStopped(async () => {
+      const config = loadConfig(process.env);
+      if (!worker && !config.databaseUrl) {
+        throw new ConfigError(
+          '--no-worker needs DATABASE_URL and REDIS_URL: no other process can open the embedded database.',
+        );
+      }
+      const server = await (await import('./runtime/serve.js')).serve(config, { worker });
+      console.log(`Reverie is listening on ${server.url}`);
+      return server;
+    }),
+  );
+
+program
+  .command('worker')
+  .description('run dreams and schedules, with no API (needs DATABASE_URL and REDIS_URL)')
+  .action(() =>
+    runUntilStopped(async () => {
+      const config = loadConfig(process.env);
+      const worker = await (await import('./runtime/work.js')).work(config);
+      console.log('Reverie worker is ready');
+      return worker;
+    }),
+  );
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`reverie: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+}

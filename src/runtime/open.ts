@@ -1,0 +1,42 @@
+import type { PGlite } from '@electric-sql/pglite';
+import type { Logger } from 'pino';
+import { type Config, ConfigError } from '../config.js';
+import type { Connection } from '../db/database.js';
+import { migrate } from '../db/migrate.js';
+import type { Backend } from '../queue/backend.js';
+import { createQueue } from '../queue/create.js';
+import type { Context } from '../services/context.js';
+import { openSignals } from '../services/signals.js';
+import { createLog } from './log.js';
+
+/** Each driver is loaded only where it is used. */
+export async function connect(config: Config, log: Logger): Promise<Connection & { pglite?: PGlite }> {
+  if (config.databaseUrl) return (await import('../db/postgres.js')).connectPostgres(config.databaseUrl);
+  return (await import('../db/embedded/index.js')).connectEmbedded(config.dataDir, log);
+}
+
+/** Opens and migrates the database, and opens the queue. */
+export async function openContext(config: Config): Promise<Context> {
+  const log = createLog(config);
+  const { pglite, ...connection } = await connect(config, log);
+  try {
+    const database = { ...connection, ...(await migrate(connection.db)) };
+    const signals = await openSignals(database);
+    const queue = createQueue(await openBackend(config, log, pglite), log);
+    return { config, db: database.db, database, queue, signals, log };
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+}
+
+export async function closeContext(ctx: Context): Promise<void> {
+  await ctx.queue.close();
+  await ctx.database.close();
+}
+
+async function openBackend(config: Config, log: Logger, pglite: PGlite | undefined): Promise<Backend> {
+  if (pglite) return (await import('../queue/embedded.js')).embeddedBackend(pglite);
+  if (!config.redisUrl) throw new ConfigError('DATABASE_URL is set but REDIS_URL is not.');
+  return (await import('../queue/redis.js')).redisBackend(config.redisUrl, log);
+}

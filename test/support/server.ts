@@ -1,0 +1,24 @@
+import Anthropic from '@anthropic-ai/sdk';
+import { loadConfig } from '../../src/config.js';
+import { serve } from '../../src/runtime/serve.js';
+import { apiAt } from './api.js';
+import { createStorage } from './storage.js';
+
+export type TestServer = Awaited<ReturnType<typeof startServer>>;
+
+/** The real server, in this process. It gets storage of its own unless `env` names some. */
+export async function startServer(env: Record<string, string> = {}, { worker = true } = {}) {
+  const storage = env.DATABASE_URL || env.REVERIE_DATA_DIR ? undefined : await createStorage();
+  const config = loadConfig({ PORT: '0', REVERIE_LOG_LEVEL: 'error', ...storage?.env, ...env });
+  const server = await serve(config, { worker });
+  return {
+    url: server.url,
+    ctx: server.ctx,
+    client: new Anthropic({ baseURL: server.url, apiKey: config.adminKey ?? 'test', authToken: null, maxRetries: 0 }),
+    api: apiAt(server.url, config.adminKey),
+    async close() {
+      await server.close();
+      await storage?.remove();
+    },
+  };
+}

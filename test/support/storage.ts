@@ -1,0 +1,91 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Redis } from 'ioredis';
+import postgres from 'postgres';
+import { loadConfig } from '../../src/config.js';
+import { fingerprintOf } from '../../src/domain/text.js';
+import { closeContext, openContext } from '../../src/runtime/open.js';
+
+export interface Storage {
+  /** The settings that point Reverie at it. */
+  env: Record<string, string>;
+  remove(): Promise<void>;
+}
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+
+export const scratchFolder = () => mkdtemp(join(tmpdir(), 'reverie-test-'));
+
+/** An empty database and queue of one's own: on Postgres and Redis under `npm run test:services`, else embedded. */
+export function createStorage(): Promise<Storage> {
+  const { REVERIE_TEST_POSTGRES, REVERIE_TEST_REDIS } = process.env;
+  if (REVERIE_TEST_POSTGRES && REVERIE_TEST_REDIS)
+    return createServiceStorage(REVERIE_TEST_POSTGRES, REVERIE_TEST_REDIS);
+  return createEmbeddedStorage();
+}
+
+export async function createEmbeddedStorage(): Promise<Storage> {
+  const folder = await scratchFolder();
+  await cp(await template(), folder, { recursive: true });
+  return { env: { REVERIE_DATA_DIR: folder }, remove: () => rm(folder, { recursive: true, force: true }) };
+}
+
+/** Copying a migrated folder is much cheaper than initialising one. */
+async function template() {
+  const inputs = ['drizzle/meta/_journal.json', 'drizzle/0001_guards.sql', 'drizzle/vectors.sql', 'package-lock.json'];
+  const texts = await Promise.all(inputs.map((path) => readFile(join(root, path), 'utf8').catch(() => '')));
+  const folder = join(root, '.cache/templates', fingerprintOf(texts));
+  if (existsSync(folder)) return folder;
+  await mkdir(join(root, '.cache/templates'), { recursive: true });
+  const aside = await mkdtemp(`${folder}-`);
+  await closeContext(await openContext(loadConfig({ REVERIE_DATA_DIR: aside })));
+  // Another test file may have got there first.
+  await rename(aside, folder).catch(() => rm(aside, { recursive: true }));
+  return folder;
+}
+
+async function createServiceStorage(postgresUrl: string, redisUrl: string): Promise<Storage> {
+  const name = `reverie_test_${randomBytes(6).toString('hex')}`;
+  const admin = postgres(postgresUrl, { max: 1, max_lifetime: null, onnotice: () => {} });
+  await admin`create database ${admin(name)}`;
+  const { url, redis } = await claimRedisDatabase(redisUrl, admin);
+  return {
+    env: { DATABASE_URL: withPath(postgresUrl, name), REDIS_URL: url },
+    async remove() {
+      await clearQueue(redis);
+      redis.disconnect();
+      await admin`drop database ${admin(name)} with (force)`;
+      await admin.end();
+    },
+  };
+}
+
+/** Test files run at once, so each holds one of Redis's numbered databases for as long as `admin` is connected. */
+async function claimRedisDatabase(redisUrl: string, admin: postgres.Sql) {
+  for (;;) {
+    for (let index = 1; index < 16; index++) {
+      const [row] = await admin`select pg_try_advisory_lock(hashtext('reverie.test.redis'), ${index}::int) as claimed`;
+      if (!row?.claimed) continue;
+      const url = withPath(redisUrl, String(index));
+      const redis = new Redis(url);
+      await clearQueue(redis);
+      return { url, redis };
+    }
+    await admin`select pg_sleep(0.2)`;
+  }
+}
+
+async function clearQueue(redis: Redis) {
+  const keys = await redis.keys('reverie:*');
+  if (keys.length > 0) await redis.del(keys);
+}
+
+function withPath(base: string, path: string) {
+  const url = new URL(base);
+  url.pathname = `/${path}`;
+  return url.href;
+}

@@ -1,0 +1,152 @@
+import type { Before, Change } from '../domain/ledger.js';
+import { LIMITS } from '../domain/limits.js';
+import { ancestorsOf, INDEX_PATH } from '../domain/paths.js';
+import { compareText } from '../domain/text.js';
+import { maskSecrets } from './guards/secrets.js';
+import { historyFile, historyLines } from './notes/history.js';
+import { belongsInIndex, indexLineFor, linksIn } from './notes/links.js';
+import { outlineOf } from './notes/outline.js';
+import type { Note } from './notes/parse.js';
+import { createRoomFinder } from './notes/room.js';
+import { openWorkingCopy, type WorkingCopy } from './notes/working-copy.js';
+import type { MemoryFile } from './types.js';
+
+export interface Clash {
+  changeId: string;
+  reason: string;
+}
+
+export const noteIdOf = (note: Pick<Before, 'memoryId' | 'noteKey'>): string => `${note.memoryId} ${note.noteKey}`;
+
+/** The applied changes less `reject`, plus the held ones in `accept`, which displace others on their notes. */
+export function selectChanges(changes: readonly Change[], accept: Set<string>, reject: Set<string>): Change[] {
+  const isAccepted = (change: Change): boolean => change.status === 'held' && accept.has(change.id);
+  const claimed = new Set(changes.filter(isAccepted).flatMap((change) => change.before.map(noteIdOf)));
+  const stands = (change: Change): boolean =>
+    change.status === 'applied' && !reject.has(change.id) && !change.before.some((note) => claimed.has(noteIdOf(note)));
+  return changes.filter((change) => isAccepted(change) || stands(change));
+}
+
+type Open = (path: string, header?: string) => WorkingCopy;
+
+/** Records one change in the working copies, or says why it cannot be made. */
+function stage(change: Change, pathOf: Map<string | null, string>, open: Open): string | null {
+  const targets: [WorkingCopy, Note][] = [];
+  for (const before of change.before) {
+    const path = pathOf.get(before.memoryId);
+    if (path === undefined) return `${before.path} has been deleted`;
+    const copy = open(path);
+    const note = copy.find(before.noteKey);
+    if (!note) return `its note in ${path} has been edited or removed`;
+    if (copy.isEdited(note)) return `another change edits the same note in ${path}`;
+    if (note.fixed && !(change.after?.inPlace && targets.length === 0)) {
+      return `its note in ${path} now has other text under it`;
+    }
+    targets.push([copy, note]);
+  }
+  const { after } = change;
+  for (const [index, [copy, note]] of targets.entries()) {
+    if (index === 0 && after?.inPlace) copy.rewrite(note, after, change);
+    else copy.remove(note, change);
+  }
+  if (after && !after.inPlace) open(after.path, after.header).add(after, change);
+  return null;
+}
+
+function writeHistory(changes: Change[], copies: WorkingCopy[], open: Open, dreamedAt: string): void {
+  const { path, header } = historyFile(dreamedAt);
+  const roomFor = createRoomFinder((candidate) => open(candidate, header).bytes);
+  const retire = (text: string, fromPath: string, change: Change): void => {
+    for (const line of historyLines(text, fromPath, change, dreamedAt)) {
+      const provenance = { origin: change.origin, saidAt: dreamedAt, changeId: change.id };
+      open(roomFor(path, line), header).add({ text: line, provenance }, change);
+    }
+  };
+  for (const change of changes) {
+    for (const before of change.before) if (before.retired) retire(before.text, before.path, change);
+  }
+  for (const copy of copies) {
+    const { description } = copy.isEmptied() ? outlineOf(copy.notes) : { description: null };
+    const [change] = copy.changes;
+    if (description && change) retire(`File description: ${maskSecrets(description)}`, copy.path, change);
+  }
+}
+
+/** A file that only a held change creates has no index change of its own. */
+function indexAcceptedFiles(copies: WorkingCopy[], index: WorkingCopy): void {
+  const listed = new Set(linksIn(index.render()?.content ?? '', INDEX_PATH).map((link) => link.target));
+  for (const copy of copies) {
+    const [change] = copy.changes;
+    if (!copy.isNew || change?.status !== 'held' || !belongsInIndex(copy.path) || listed.has(copy.path)) continue;
+    const provenance = { origin: change.origin, saidAt: null, changeId: change.id };
+    index.add({ text: indexLineFor(copy.path, outlineOf(copy.notes)), provenance }, change);
+  }
+}
+
+function roomFaults(copies: WorkingCopy[], result: Map<string, MemoryFile>): Clash[] {
+  const folders = new Set([...result.keys()].flatMap(ancestorsOf));
+  return copies.flatMap((copy) => {
+    const file = result.get(copy.path);
+    if (!file) return [];
+    const overlaps = copy.isNew && (folders.has(copy.path) || ancestorsOf(copy.path).some((path) => result.has(path)));
+    const overflows = Buffer.byteLength(file.content) > LIMITS.memoryBytes;
+    if (!overlaps && !overflows) return [];
+    const reason = overlaps ? `${copy.path} overlaps the path of another memory` : `${copy.path} would grow too large`;
+    // Masking a secret is never refused.
+    return [...copy.changes].filter(({ kind }) => kind !== 'redact').map(({ id }) => ({ changeId: id, reason }));
+  });
+}
+
+/**
+ * Applies changes to the files as they are now. A note is found by its key and not by its position, so this is also
+ * the three-way merge of a promote. History and index follow from the changes given. Changes that clash are left out
+ * of `files`, and untouched files come back as the same objects.
+ */
+export function applyChanges(
+  files: readonly MemoryFile[],
+  changes: readonly Change[],
+  dreamedAt: string,
+): { files: MemoryFile[]; clashes: Clash[] } {
+  const result = new Map(files.map((file) => [file.path, file]));
+  const pathOf = new Map(files.map((file) => [file.memoryId, file.path]));
+  const copies = new Map<string, WorkingCopy>();
+  const open: Open = (path, header = '') => {
+    const copy = copies.get(path) ?? openWorkingCopy(path, result.get(path), header);
+    copies.set(path, copy);
+    return copy;
+  };
+
+  const made = new Map<string, Change>();
+  const clashes: Clash[] = [];
+  const make = (change: Change): void => {
+    const reason = stage(change, pathOf, open);
+    if (reason === null) made.set(change.id, change);
+    // Whoever has edited an index line since knows better than a repair of the old one.
+    else if (change.kind !== 'index') clashes.push({ changeId: change.id, reason });
+  };
+  const holds = ({ when }: Change): boolean => {
+    if (when === null) return false;
+    if ('changeId' in when) return made.has(when.changeId);
+    return (copies.get(when.path)?.exists() ?? result.has(when.path)) === when.exists;
+  };
+  for (const change of changes) if (change.when === null) make(change);
+  for (const change of changes) if (holds(change)) make(change);
+  if (changes.some((change) => change.status === 'held')) {
+    indexAcceptedFiles([...copies.values()], open(INDEX_PATH, '# Memory index\n'));
+  }
+  writeHistory([...made.values()], [...copies.values()], open, dreamedAt);
+
+  for (const copy of copies.values()) {
+    const file = copy.render();
+    if (file) result.set(copy.path, file);
+    else result.delete(copy.path);
+  }
+  const faults = roomFaults([...copies.values()], result);
+  if (faults.length > 0) {
+    const blocked = new Map(faults.map((fault) => [fault.changeId, fault]));
+    const rest = changes.filter((change) => !blocked.has(change.id));
+    const retry = applyChanges(files, rest, dreamedAt);
+    return { files: retry.files, clashes: [...blocked.values(), ...retry.clashes] };
+  }
+  return { files: [...result.values()].sort((a, b) => compareText(a.path, b.path)), clashes };
+}

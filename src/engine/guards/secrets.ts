@@ -1,0 +1,92 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+
+export const MASK = '[REDACTED]';
+
+export type Span = [start: number, end: number];
+
+interface Report {
+  range: Span;
+  message: Record<string, unknown> | undefined;
+}
+
+// gcp reads key files from disk; filter-comments would let a text switch the scan off; the two URL rules mask the
+// host as well, so passwords in URLs are found below.
+const SKIPPED_RULES = /(gcp|filter-comments|basicauth|database-connection-string)$/;
+
+// The rules run without secretlint's core, whose profiler keeps a record of every scan for the life of the process.
+let reports: Report[] = [];
+const context = {
+  sharedOptions: {},
+  createTranslator: () => (_id: string, values: unknown) => values,
+  report: (report: Report) => reports.push(report),
+};
+const scanners = rules
+  .filter((rule) => !SKIPPED_RULES.test(rule.meta.id))
+  .map((rule) => rule.create(context as never, {}));
+
+function ruleSpans(text: string): Span[] {
+  reports = [];
+  for (const scanner of scanners) void scanner.file?.({ content: text, filePath: '', ext: '' } as never);
+  return reports.map(({ range, message }) => {
+    // Some rules report the length of the secret from the start of its label.
+    const secret = Object.values(message ?? {}).find((value) => String(value).length === range[1] - range[0]);
+    const start = typeof secret === 'string' ? text.indexOf(secret, range[0]) : -1;
+    return start < 0 ? range : [start, start + range[1] - range[0]];
+  });
+}
+
+/** A variable, a placeholder or a mask: text that stands where a secret would. */
+const isStandIn = (value: string): boolean =>
+  /^[$<{[%*]|^(pass(word|wd)?|secret|x+|\.+)$|^(process\.env|os\.environ|env\.)|your[-_]|example/i.test(value);
+
+const looksRandom = (value: string): boolean =>
+  !isStandIn(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/^[~.]?\/|:\/\/|\(|^\d+-[a-z]+$/.test(value);
+
+/** The first group of each pattern is the secret. Every repeat is bounded, so that no text makes a scan slow. */
+const PATTERNS: [RegExp, (value: string) => boolean][] = [
+  [/:\/\/[^\s:/@]{0,200}:([^\s/]{1,200})@(?=[\w[])/dg, (value) => !isStandIn(value)],
+  [/(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:(?:\s|\\n){1,20}[\w+/=]{16,4000}){1,200})/dg, () => true],
+  [
+    /\b((?:[sr]k_live_|glpat-|hf_|AIza|sk-|rvk_)[\w-]{24,300})/dg,
+    (value) => /\d/.test(value) && /[a-z\d]{16}/i.test(value),
+  ],
+  [/(?<![A-Za-z\d])((?:gh[pousr]_[A-Za-z\d]{36,255}))/dg, () => true],
+  [/(?<![\w-])(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,4000}\.[\w-]{10,2000})/dg, () => true],
+  [/\b(?:Bearer|Authorization: Basic) ([\w.~+/=-]{20,2000})/dg, looksRandom],
+  [
+    /(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret)[ _-]?key|token|senha|密码|密钥)["'`*]{0,3}(?: ?[:=：是]| is| é)[ *]{0,4}["'`]?([!#-&(-+\--:<-_a-~]{7,300}[\w=!#$%*+/@-])/dgi,
+    looksRandom,
+  ],
+];
+
+/** Where the secrets are, in order and without overlap. */
+export function findSecrets(text: string): Span[] {
+  const spans = ruleSpans(text);
+  for (const [pattern, isSecret] of PATTERNS) {
+    for (const match of text.matchAll(pattern)) {
+      const span = match.indices?.[1];
+      if (span && isSecret(match[1] ?? '')) spans.push(span);
+    }
+  }
+  const joined: Span[] = [];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else joined.push([start, end]);
+  }
+  return joined;
+}
+
+/** The text between `from` and `to`, with what lies in the spans masked. */
+export function maskSpans(text: string, spans: readonly Span[], from = 0, to = text.length): string {
+  let masked = '';
+  let next = from;
+  for (const [start, end] of spans) {
+    if (end <= from || start >= to) continue;
+    masked += text.slice(next, Math.max(start, from)) + MASK;
+    next = Math.min(end, to);
+  }
+  return masked + text.slice(next, to);
+}
+
+export const maskSecrets = (text: string): string => maskSpans(text, findSecrets(text));

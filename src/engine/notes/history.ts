@@ -1,0 +1,16 @@
+import type { Change } from '../../domain/ledger.js';
+import { oneLine } from '../../domain/text.js';
+
+// A note can be as long as a memory, so a long one is retired in pieces.
+const PIECE = /.{1,20000}/gsu;
+
+export function historyFile(dreamedAt: string): { path: string; header: string } {
+  const month = dreamedAt.slice(0, 7);
+  return { path: `/history/${month}.md`, header: `# Retired in ${month}\n` };
+}
+
+/** The lines of `/history/` for a text that a change retires. */
+export function historyLines(text: string, fromPath: string, change: Change, dreamedAt: string): string[] {
+  const pieces = oneLine(text).match(PIECE) ?? [];
+  return pieces.map((piece) => `${piece} (retired ${dreamedAt.slice(0, 10)} from ${fromPath}: ${change.reason})`);
+}

@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import { INDEX_PATH, isKeyPath, layerOf } from '../../domain/paths.js';
+import { clip } from '../../domain/text.js';
+import type { Outline } from './outline.js';
+
+/** Takes the index lines that do not fit in the index. */
+export const OVERFLOW_PATH = '/index-overflow.md';
+
+export interface Link {
+  source: string;
+  label: string;
+  /** The store path that it points to. */
+  target: string;
+}
+
+function decoded(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch {
+    return target;
+  }
+}
+
+/** The links to Markdown files inside the store. */
+export function linksIn(text: string, fromPath: string): Link[] {
+  const pattern = /\[([^\]\n]{0,300})\]\(<?([^()<>\n#]{1,1024}?\.md)(?:#[^)\s]{0,200})?>?\)/g;
+  return [...text.matchAll(pattern)].flatMap(([source, label = '', target = '']) => {
+    const relative = posix.join(posix.dirname(fromPath).slice(1), decoded(target).normalize('NFC'));
+    const leavesStore = /^([a-z][a-z\d+.-]*:|[/~])/i.test(target) || relative.startsWith('../');
+    return leavesStore ? [] : [{ source, label, target: `/${relative}` }];
+  });
+}
+
+export function linkTo(label: string, target: string, fromPath: string): string {
+  const escaped = posix
+    .relative(posix.dirname(fromPath), target)
+    .replace(/[ %#()<>:]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
+  return `[${label.replace(/[[\]]/g, '')}](${escaped})`;
+}
+
+export const stemOf = (path: string): string => posix.basename(path, '.md');
+
+export const isIndex = (path: string): boolean => path === INDEX_PATH || path === OVERFLOW_PATH;
+
+export const belongsInIndex = (path: string): boolean =>
+  path.endsWith('.md') && !isIndex(path) && !isKeyPath(path) && ['memory', 'insight'].includes(layerOf(path));
+
+export function indexLineFor(path: string, outline: Outline): string {
+  const hint = clip(outline.description ?? outline.sections.join(', '), 120);
+  return linkTo(clip(outline.title ?? stemOf(path), 80), path, INDEX_PATH) + (hint ? ` — ${hint}` : '');
+}

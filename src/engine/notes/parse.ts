@@ -1,0 +1,145 @@
+import MarkdownIt, { type Token } from 'markdown-it';
+import { isKeyPath } from '../../domain/paths.js';
+import { fingerprintOf, oneLine } from '../../domain/text.js';
+
+export interface Note {
+  /** Its headings, text hash and occurrence: the same after edits elsewhere in the file. */
+  key: string;
+  /** Only `prose` is curated. A `link` is an index line. */
+  type: 'prose' | 'link' | 'heading' | 'front_matter' | 'opaque';
+  /** The source between `start` and `end`, which for a list item leaves out the marker. */
+  text: string;
+  /** The headings above it; a heading counts itself. */
+  headings: string[];
+  /** The list items or the lead-in ("Staging:") that it stands under. */
+  parents: string[];
+  start: number;
+  end: number;
+  /** Its first line, and the one after its last. */
+  lines: [number, number];
+  /** Other text hangs on it, so it can be rewritten but not removed. */
+  fixed: boolean;
+}
+
+type Block = Pick<Note, 'type' | 'lines'> &
+  Partial<Pick<Note, 'parents' | 'fixed'>> & { inline?: string; level?: number };
+
+// Only block structure is needed, and inline parsing is where hostile text gets slow.
+const markdown = new MarkdownIt({ html: true }).disable(['inline', 'reference']);
+
+const OPAQUE_BLOCKS = new Set(['fence', 'code_block', 'html_block', 'table_open', 'blockquote_open', 'hr']);
+const SCOPE_CHARS = 200;
+
+/** Lines with their own endings, so that joining them gives the text back. */
+export const splitLines = (content: string): string[] => content.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? [];
+
+export function isProse(path: string, content: string): boolean {
+  if (isKeyPath(path)) return false;
+  if (/\.(md|markdown|mdx|mdc)$/i.test(path)) return true;
+  return /(\/[^./]+|\.txt)$/i.test(path) && !/^\s*(\{|\[\s*["{[\d]|<|#!)/.test(content);
+}
+
+function frontMatterLength(lines: string[]): number {
+  if (lines[0]?.trim() !== '---') return 0;
+  return lines.findIndex((line, index) => index > 0 && /^(---|\.\.\.)\s*$/.test(line)) + 1;
+}
+
+function blocksOf(tokens: Token[], lines: string[], offset: number): Block[] {
+  const blocks: Block[] = [];
+  const items: (Block | null)[] = [];
+  let leadIn: Block | undefined;
+  let skipUntil = 0;
+  for (const [index, token] of tokens.entries()) {
+    if (token.type === 'list_item_open') items.push(null);
+    if (token.type === 'list_item_close') items.pop();
+    if (token.level === 0 && token.type.endsWith('list_close')) leadIn = undefined;
+    if (!token.map || token.map[0] < skipUntil) continue;
+    const isOpaque = OPAQUE_BLOCKS.has(token.type);
+    if (!isOpaque && token.type !== 'paragraph_open' && token.type !== 'heading_open') continue;
+
+    skipUntil = token.map[1];
+    const span: [number, number] = [token.map[0] + offset, token.map[1] + offset];
+    const owners = items.filter((item) => item !== null);
+    for (const owner of owners) owner.fixed = true;
+    const inline = tokens[index + 1]?.content ?? '';
+    if (items.length === 0) leadIn = undefined;
+    if (isOpaque) blocks.push({ type: 'opaque', lines: span });
+    else if (token.type === 'heading_open') {
+      blocks.push({ type: 'heading', lines: span, inline, level: Number(token.tag.slice(1)) });
+    } else {
+      const parents = [...(leadIn ? [leadIn] : []), ...owners].map(
+        (owner) => owner.inline?.slice(0, SCOPE_CHARS) ?? '',
+      );
+      const introduces = /[:：][*_]{0,2}$/.test(inline.slice(-3));
+      const sharesItsLine = /^\s*(?:[-*+]|\d+[.)])\s+(?:[-*+]|\d+[.)])\s/.test(lines[span[0]] ?? '');
+      const type = /^\[[^\]\n]{1,300}\]\((?![a-z]+:|#)/.test(inline) ? 'link' : 'prose';
+      const block: Block = { type, lines: span, inline, parents, fixed: introduces || sharesItsLine };
+      blocks.push(block);
+      if (items.length > 0) items[items.length - 1] ??= block;
+      else if (introduces) leadIn = block;
+    }
+  }
+  return blocks;
+}
+
+/** The parser skips some text, such as lists nested very deep. Every word must still belong to a note. */
+function withGapsFilled(blocks: Block[], lines: string[]): Block[] {
+  const filled: Block[] = [];
+  let next = 0;
+  const fillUpTo = (line: number): void => {
+    if (lines.slice(next, line).some((text) => /[^\s\-*+]/.test(text))) {
+      filled.push({ type: 'opaque', lines: [next, line] });
+    }
+  };
+  for (const block of blocks) {
+    fillUpTo(block.lines[0]);
+    filled.push(block);
+    next = block.lines[1];
+  }
+  fillUpTo(lines.length);
+  return filled;
+}
+
+function parseBlocks(lines: string[]): Block[] {
+  const head = frontMatterLength(lines);
+  const body = lines
+    .slice(head)
+    .join('')
+    .replace(/^\uFEFF/, '');
+  const frontMatter: Block[] = head > 0 ? [{ type: 'front_matter', lines: [0, head] }] : [];
+  return withGapsFilled([...frontMatter, ...blocksOf(markdown.parse(body, {}), lines, head)], lines);
+}
+
+/** Every piece of text in a memory, in order and without overlap. A file that is not prose is one opaque note. */
+export function parseNotes(path: string, content: string): Note[] {
+  const lines = splitLines(content);
+  const offsets = [0];
+  for (const line of lines) offsets.push((offsets.at(-1) ?? 0) + line.length);
+  const blocks: Block[] = isProse(path, content) ? parseBlocks(lines) : [{ type: 'opaque', lines: [0, lines.length] }];
+
+  const notes: Note[] = [];
+  const occurrences = new Map<string, number>();
+  let outline: { level: number; title: string }[] = [];
+  for (const { type, lines: span, inline = '', level = 0, parents = [], fixed = false } of blocks) {
+    const from = offsets[span[0]] ?? content.length;
+    const source = content.slice(from, offsets[span[1]]).trimEnd();
+    let margin = source.length - source.trimStart().length;
+    if (type === 'prose' || type === 'link') {
+      if (!inline) continue;
+      const firstWords = (inline.split('\n', 1)[0] ?? '').trim();
+      margin = Math.max(margin, source.indexOf(firstWords, /^\s*(?:(?:[-*+]|\d+[.)])\s+)?/.exec(source)?.[0].length));
+    }
+    const text = source.slice(margin);
+    if (!text) continue;
+    if (type === 'heading') {
+      outline = [...outline.filter((above) => above.level < level), { level, title: inline.slice(0, SCOPE_CHARS) }];
+    }
+    const headings = outline.map((heading) => heading.title);
+    const hash = fingerprintOf(headings, oneLine(text)).slice(0, 16);
+    const occurrence = occurrences.get(hash) ?? 0;
+    occurrences.set(hash, occurrence + 1);
+    const [start, end] = [from + margin, from + source.length];
+    notes.push({ key: `${hash}.${occurrence}`, type, text, headings, parents, start, end, lines: span, fixed });
+  }
+  return notes;
+}

@@ -13,7 +13,8 @@ CREATE TABLE "idempotency_keys" (
 	"workspace_id" text COLLATE "C" NOT NULL,
 	"key" text NOT NULL,
 	"request_sha256" text NOT NULL,
-	"status" integer,
+	"request_id" text,
+	"subject_id" text COLLATE "C",
 	"response" jsonb,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "idempotency_keys_workspace_id_key_pk" PRIMARY KEY("workspace_id","key")
@@ -69,6 +70,7 @@ CREATE TABLE "dream_writes" (
 	"dream_id" text COLLATE "C" NOT NULL,
 	"round" integer NOT NULL,
 	"memory_id" text COLLATE "C" NOT NULL,
+	"path" text COLLATE "C" NOT NULL,
 	"before_version_id" text COLLATE "C",
 	"after_version_id" text COLLATE "C",
 	"metadata" jsonb NOT NULL,
@@ -108,7 +110,7 @@ CREATE TABLE "model_results" (
 	"workspace_id" text COLLATE "C" NOT NULL,
 	"key" text COLLATE "C" NOT NULL,
 	"session_id" text COLLATE "C",
-	"value" jsonb,
+	"value" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "model_results_workspace_id_key_pk" PRIMARY KEY("workspace_id","key")
 );
@@ -125,6 +127,31 @@ CREATE TABLE "marks" (
 	CONSTRAINT "marks_store_id_kind_key_pk" PRIMARY KEY("store_id","kind","key")
 );
 --> statement-breakpoint
+CREATE TABLE "scheduled_dreams" (
+	"workspace_id" text COLLATE "C" NOT NULL,
+	"schedule_id" text COLLATE "C" NOT NULL,
+	"dream_id" text COLLATE "C" NOT NULL,
+	CONSTRAINT "scheduled_dreams_schedule_id_dream_id_pk" PRIMARY KEY("schedule_id","dream_id")
+);
+--> statement-breakpoint
+CREATE TABLE "dream_schedules" (
+	"id" text COLLATE "C" PRIMARY KEY NOT NULL,
+	"workspace_id" text COLLATE "C" NOT NULL,
+	"store_id" text COLLATE "C" NOT NULL,
+	"cron" text NOT NULL,
+	"time_zone" text NOT NULL,
+	"session_filter" jsonb NOT NULL,
+	"min_sessions" integer NOT NULL,
+	"model" text,
+	"instructions" text,
+	"auto_promote" boolean NOT NULL,
+	"next_run_at" timestamp (3) with time zone,
+	"last_run" jsonb,
+	"last_dream_id" text COLLATE "C",
+	"runs_as" jsonb NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "events" (
 	"workspace_id" text COLLATE "C" NOT NULL,
 	"session_id" text COLLATE "C" NOT NULL,
@@ -133,6 +160,7 @@ CREATE TABLE "events" (
 	"type" text NOT NULL,
 	"processed_at" timestamp (3) with time zone,
 	"body" jsonb NOT NULL,
+	"bytes" integer DEFAULT 0 NOT NULL,
 	CONSTRAINT "events_session_id_seq_pk" PRIMARY KEY("session_id","seq")
 );
 --> statement-breakpoint
@@ -182,6 +210,7 @@ CREATE TABLE "stores" (
 	"description" text DEFAULT '' NOT NULL,
 	"metadata" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"revision" integer DEFAULT 0 NOT NULL,
+	"memory_count" integer DEFAULT 0 NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"archived_at" timestamp (3) with time zone,
@@ -222,6 +251,11 @@ ALTER TABLE "model_results" ADD CONSTRAINT "model_results_session_id_sessions_id
 ALTER TABLE "marks" ADD CONSTRAINT "marks_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "marks" ADD CONSTRAINT "marks_store_id_stores_id_fk" FOREIGN KEY ("store_id") REFERENCES "public"."stores"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "marks" ADD CONSTRAINT "marks_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "scheduled_dreams" ADD CONSTRAINT "scheduled_dreams_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "scheduled_dreams" ADD CONSTRAINT "scheduled_dreams_schedule_id_dream_schedules_id_fk" FOREIGN KEY ("schedule_id") REFERENCES "public"."dream_schedules"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "scheduled_dreams" ADD CONSTRAINT "scheduled_dreams_dream_id_dreams_id_fk" FOREIGN KEY ("dream_id") REFERENCES "public"."dreams"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "dream_schedules" ADD CONSTRAINT "dream_schedules_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "dream_schedules" ADD CONSTRAINT "dream_schedules_store_id_stores_id_fk" FOREIGN KEY ("store_id") REFERENCES "public"."stores"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "events" ADD CONSTRAINT "events_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "events" ADD CONSTRAINT "events_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -231,6 +265,7 @@ ALTER TABLE "memories" ADD CONSTRAINT "memories_store_id_stores_id_fk" FOREIGN K
 ALTER TABLE "stores" ADD CONSTRAINT "stores_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memory_versions" ADD CONSTRAINT "memory_versions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memory_versions" ADD CONSTRAINT "memory_versions_store_id_stores_id_fk" FOREIGN KEY ("store_id") REFERENCES "public"."stores"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "idempotency_keys_subject_id_index" ON "idempotency_keys" USING btree ("subject_id");--> statement-breakpoint
 CREATE INDEX "dream_changes_id_index" ON "dream_changes" USING btree ("id");--> statement-breakpoint
 CREATE INDEX "dream_changes_sources_index" ON "dream_changes" USING gin ("sources");--> statement-breakpoint
 CREATE INDEX "dream_sessions_session_id_index" ON "dream_sessions" USING btree ("session_id");--> statement-breakpoint
@@ -243,6 +278,8 @@ CREATE UNIQUE INDEX "dreams_one_writer_index" ON "dreams" USING btree ("store_id
 CREATE INDEX "model_results_session_id_workspace_id_index" ON "model_results" USING btree ("session_id","workspace_id");--> statement-breakpoint
 CREATE INDEX "model_results_created_at_index" ON "model_results" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "marks_session_id_index" ON "marks" USING btree ("session_id");--> statement-breakpoint
+CREATE INDEX "dream_schedules_workspace_id_created_at_id_index" ON "dream_schedules" USING btree ("workspace_id","created_at","id");--> statement-breakpoint
+CREATE INDEX "dream_schedules_store_id_index" ON "dream_schedules" USING btree ("store_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "events_session_id_id_index" ON "events" USING btree ("session_id","id");--> statement-breakpoint
 CREATE INDEX "sessions_workspace_id_created_at_id_index" ON "sessions" USING btree ("workspace_id","created_at","id");--> statement-breakpoint
 CREATE UNIQUE INDEX "sessions_workspace_id_import_key_index" ON "sessions" USING btree ("workspace_id","import_key");--> statement-breakpoint

@@ -66,7 +66,7 @@ export function loadConfig(env: Environment): Config {
       memories: integer(env, 'REVERIE_MAX_MEMORIES', 1, LIMITS.memoriesPerStore) ?? LIMITS.memoriesPerStore,
       streams: integer(env, 'REVERIE_MAX_STREAMS', 1) ?? 5000,
       requestsPerMinute: integer(env, 'REVERIE_MAX_REQUESTS_PER_MINUTE', 1) ?? 300_000,
-      runningDreams: integer(env, 'REVERIE_MAX_RUNNING_DREAMS', 1) ?? 16,
+      runningDreams: integer(env, 'REVERIE_MAX_RUNNING_DREAMS', 1) ?? 32,
     },
   };
   if (!config.databaseUrl !== !config.redisUrl) {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addClientCommands } from './cli/index.js';
 import { ConfigError, loadConfig } from './config.js';
+import { counted } from './domain/text.js';
 import { runUntilStopped } from './runtime/lifetime.js';
 
 const { description, version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
@@ -42,6 +43,24 @@ program
       return worker;
     }),
   );
+
+program
+  .command('backup')
+  .description('write every workspace to a file, from one snapshot')
+  .argument('<file>', 'where to write, or - for standard output')
+  .action(async (file: string) => {
+    const rows = await (await import('./runtime/backup.js')).backup(loadConfig(process.env), file);
+    console.error(`Backed up ${counted(rows, 'row')}.`);
+  });
+
+program
+  .command('restore')
+  .description('fill an empty database from a backup, embedded or Postgres alike')
+  .argument('<file>', 'what `reverie backup` wrote, or - for standard input')
+  .action(async (file: string) => {
+    const rows = await (await import('./runtime/backup.js')).restore(loadConfig(process.env), file);
+    console.error(`Restored ${counted(rows, 'row')}.`);
+  });
 
 try {
   await program.parseAsync();

@@ -6,8 +6,8 @@ import { rowsOf } from './rows.js';
 export async function hasWorkAhead(db: Db): Promise<boolean> {
   const rows = await rowsOf(
     db,
-    sql`select 1 where exists (select from dreams where status in ('pending', 'running'))
-      or exists (select from dream_schedules where status = 'active')`,
+    sql`select 1 where exists (select from dreams where ended_at is null)
+      or exists (select from dream_schedules where next_run_at is not null)`,
   );
   return rows.length > 0;
 }

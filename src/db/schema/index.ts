@@ -1,5 +1,6 @@
 export * from './access.js';
 export * from './dreams.js';
 export * from './marks.js';
+export * from './schedules.js';
 export * from './sessions.js';
 export * from './stores.js';

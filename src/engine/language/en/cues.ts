@@ -6,6 +6,7 @@ export const vocabulary: Vocabulary = {
     should can could may might must not no nor and or but if then than so as because while of at by for with about to
     from in into on onto out up over there here what which who whom whose when where why how any some such very too
     also just now please`,
+  abbreviations: 'mr|mrs|ms|dr|prof|st|jr|sr|vs|inc|ltd|approx|e[.]g|i[.]e',
   // biome-ignore format: a table
   numbers: {
     zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
@@ -23,7 +24,7 @@ const PRIVATE = String.raw`(?:secrets?|credentials?|passwords?|tokens?|(?:api|ss
 export const cues: Cues = {
   negation: String.raw`
     not|no|never|cannot|neither|nor|none|nobody|nothing|without|\w{1,8}n't|dont|doesnt|avoids?`,
-  rule: String.raw`
+  rule: `
     always|never|must|mustn't|should|shouldn't|ought to|(?:have|has) to|(?:is|are) required to|make sure|be sure to
     from now on|from here on|going forward|henceforth|in (?:the )?future|whenever|every time|at all times
     prefers?|preferred|preferences?|favou?rite|would rather|(?:i|user) (?:likes?|loves?|hates?|dislikes?|wants?)

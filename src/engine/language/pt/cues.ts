@@ -6,16 +6,19 @@ export const vocabulary: Vocabulary = {
     vocês seu sua seus suas ele ela eles elas lhe este esta estes estas esse essa esses essas isto isso aquele aquela
     aquilo neste nesta nesse nessa é são sou somos foi foram ser está estão estou estamos tem têm tenho temos há não já
     agora também muito mais`,
+  abbreviations: 'sra|dra|av|ex',
   // biome-ignore format: a table
   numbers: {
     dois: 2, duas: 2, três: 3, quatro: 4, cinco: 5, seis: 6, sete: 7, oito: 8, nove: 9, dez: 10, onze: 11, treze: 13,
     catorze: 14, quatorze: 14, quinze: 15, vinte: 20, trinta: 30, quarenta: 40, cinquenta: 50, sessenta: 60,
   },
   // biome-ignore format: a table
-  plurals: [['coes', 'cao'], ['soes', 'sao'], ['droes', 'drao'], ['agens', 'agem'], ['veis', 'vel'], ['ais', 'al']],
+  plurals: [
+    ['coes', 'cao'], ['soes', 'sao'], ['droes', 'drao'], ['agens', 'agem'], ['veis', 'vel'], ['ais', 'al'], ['amos', 'a'],
+  ],
   // biome-ignore format: a table
   endings: [
-    ['aram', ''], ['ando', ''], ['endo', ''], ['indo', ''], ['amo', ''], ['emo', ''], ['imo', ''], ['ado', ''],
+    ['aram', ''], ['ando', ''], ['endo', ''], ['indo', ''], ['emo', ''], ['imo', ''], ['ado', ''],
     ['ada', ''], ['ido', ''], ['ida', ''], ['ou', ''], ['ar', ''], ['am', ''], ['a', ''], ['o', ''],
   ],
 };

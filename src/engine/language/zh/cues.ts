@@ -3,6 +3,7 @@ import type { Cues, Vocabulary } from '../types.js';
 export const vocabulary: Vocabulary = {
   stopWords: `的 了 是 在 和 与 我 你 他 她 它 也 都 就 吗 呢 吧 我们 你们 他们 我的 你的 他的 她的 们的 这个 那个 一个
     这些 那些 什么 怎么 现在 已经 可以 但是 因为 所以 如果 的是`,
+  abbreviations: '',
   numbers: {},
   plurals: [],
   endings: [],

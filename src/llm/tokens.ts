@@ -7,13 +7,19 @@ export function estimateTokens(text: string): number {
   let previous = SPACE;
   let run = 0;
   for (let index = 0; index < text.length; index++) {
-    const kind = kindOf(text.charCodeAt(index));
+    const code = text.charCodeAt(index);
+    const kind = kindOf(code);
     run = kind === previous ? run + 1 : 0;
-    tokens += costOf(kind, previous, run);
+    const isRule =
+      run > 2 && kind !== DIGIT && code === text.charCodeAt(index - 1) && code === text.charCodeAt(index - 2);
+    tokens += isRule ? RULE_COST : costOf(kind, previous, run);
     previous = kind;
   }
   return Math.ceil(tokens);
 }
+
+/** Long runs of one character, such as `=====`, have tokens of their own. */
+const RULE_COST = 0.04;
 
 const SPACE = 0;
 const BREAK = 1;

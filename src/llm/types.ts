@@ -10,6 +10,8 @@ export interface Question<Answer> {
   /** Names the JSON schema or the forced tool. */
   name: string;
   system: string;
+  /** Sent as earlier turns of the conversation, which small models follow far better than a description. */
+  examples?: readonly { user: string; answer: unknown }[];
   user: string;
   schema: ZodType<Answer>;
   maxAnswerTokens: number;
@@ -42,3 +44,6 @@ export class BatchTooLarge extends Error {}
 
 /** The model refused, or gave nothing valid after the retries. */
 export class UnusableReply extends Error {}
+
+/** What stays the same from one question of a kind to the next. */
+export type Prompt = Pick<Question<unknown>, 'name' | 'system' | 'examples' | 'schema'>;

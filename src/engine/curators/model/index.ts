@@ -1,0 +1,59 @@
+import type { ZodType } from 'zod';
+import { DreamFailure } from '../../../domain/errors.js';
+import { fingerprintOf } from '../../../domain/text.js';
+import { overheadOf } from '../../../llm/request.js';
+import type { Ask, Prompt } from '../../../llm/types.js';
+import type { Curator } from '../curator.js';
+import { capacityOf, maxAnswerTokensOf, roomOf, SMALLEST_ROOM } from './capacity.js';
+import { DIGEST, digestSchema, readDigests, renderChunks } from './digest.js';
+import { literal } from './literal.js';
+import { RECONCILE, readEdits, reconcileSchema, renderGroup } from './reconcile.js';
+import { REFLECT, reflectSchema, renderReflection } from './reflect.js';
+
+export interface ModelCuratorOptions {
+  ask: Ask;
+  model: string;
+  instructions: string | null;
+  contextTokens: number;
+}
+
+export function createModelCurator({ ask, model, instructions, contextTokens }: ModelCuratorOptions): Curator {
+  const digest = steer(DIGEST, instructions);
+  const reconcile = steer(RECONCILE, instructions);
+  const reflect = steer(REFLECT, instructions);
+  const overhead = { digest: overheadOf(digest), reconcile: overheadOf(reconcile), reflect: overheadOf(reflect) };
+
+  async function put<Answer>(prompt: Prompt, user: string, schema: ZodType<Answer>): Promise<Answer> {
+    if (roomOf(contextTokens, overhead.digest) < SMALLEST_ROOM) {
+      throw new DreamFailure(
+        'model_unavailable',
+        `The prompt and instructions take about ${overhead.digest} tokens, which leaves no room in a context of ` +
+          `${contextTokens}. Shorten the instructions, or raise REVERIE_MODEL_CONTEXT.`,
+      );
+    }
+    return ask({ ...prompt, user, schema, maxAnswerTokens: maxAnswerTokensOf(contextTokens) });
+  }
+
+  return {
+    fingerprint: fingerprintOf(
+      model,
+      ...[digest, reconcile, reflect].map(({ system, examples }) => [system, examples]),
+    ),
+    capacity: capacityOf(contextTokens, overhead),
+    warnings: [],
+    overhead,
+    digest: async (chunks) => readDigests(await put(digest, renderChunks(chunks), digestSchema(chunks.length)), chunks),
+    reconcile: async (group) => {
+      const user = renderGroup(group, roomOf(contextTokens, overhead.reconcile));
+      return readEdits(await put(reconcile, user, reconcileSchema), group);
+    },
+    reflect: async (reflection) => (await put(reflect, renderReflection(reflection), reflectSchema)).lessons,
+  };
+}
+
+/** Instructions join the system message, where no transcript can imitate them. */
+function steer(prompt: Prompt, instructions: string | null): Prompt {
+  if (!instructions?.trim()) return prompt;
+  const lead = "The memory's owner gave these instructions. On what to keep and how to arrange it, they come first:";
+  return { ...prompt, system: `${prompt.system}\n\n${lead} ${literal(instructions.trim())}` };
+}

@@ -1,0 +1,100 @@
+import { NO_USAGE, totalTokens } from '../domain/usage.js';
+import { readAnswer } from './answer.js';
+import { createBudget } from './budget.js';
+import { createClient } from './client.js';
+import { learnFromCount, learnFromCutAnswer, learnFromRefusal } from './learn.js';
+import { complaintOf, FORMATS, type Format, noQuirks, type Quirks } from './quirks.js';
+import { type Reply, readReply } from './reply.js';
+import { buildRequest, type ChatRequest } from './request.js';
+import { createRetry, unavailable } from './retry.js';
+import { type Ask, type AskOptions, UnusableReply } from './types.js';
+
+const TRIES = 5;
+const BAD_ANSWERS = 3;
+/** Bounds the requests that only teach a quirk. An endpoint with every known one needs nine. */
+const REQUESTS = 12;
+
+/** One per dream: its calls share a budget, and what they learn about the endpoint. */
+export function createAsk(options: AskOptions): Ask {
+  const { model, signal } = options;
+  const quirks = noQuirks(options.contextTokens);
+  const send = createSend(options);
+  const retry = createRetry({ model, signal, tries: TRIES, isAboutRequest: (refusal) => !!complaintOf(refusal) });
+
+  return async (question) => {
+    const failed: Format[] = [];
+    let fault: string | null = null;
+    let refusedWith: number | null = null;
+
+    for (let sent = 0; sent < REQUESTS && failed.length < BAD_ANSWERS; sent++) {
+      const format = nextFormat(quirks, failed);
+      const request = buildRequest(model, question, quirks, { format, fault });
+      const outcome = await retry((own) => send(request, own));
+
+      if ('refusal' in outcome) {
+        const complaint = complaintOf(outcome.refusal, request.features);
+        refusedWith = complaint === 'content' ? null : outcome.refusal.status;
+        if (complaint && complaint !== 'content') learnFromRefusal(quirks, request, outcome.refusal, complaint);
+        else failed.push(format);
+        continue;
+      }
+
+      const { reply } = outcome;
+      refusedWith = null;
+      learnFromCount(quirks, request, reply);
+      if (reply.ending === 'cut') {
+        learnFromCutAnswer(quirks, request, reply);
+        continue;
+      }
+      const reading =
+        reply.ending === 'refused' ? { fault: 'was a refusal' } : readAnswer(reply.texts, question.schema);
+      if ('answer' in reading) {
+        settleOn(quirks, format, failed);
+        return reading.answer;
+      }
+      fault = reading.fault;
+      failed.push(format);
+    }
+
+    if (refusedWith !== null && quirks.proven.size === 0) {
+      throw unavailable(
+        `refused every form of the request (HTTP ${refusedWith}). Check that "${model}" is a chat model, and read the endpoint's log.`,
+      );
+    }
+    throw new UnusableReply(`The model's answer ${fault ?? 'was withheld by the endpoint'}.`);
+  };
+}
+
+/** One request, paid from the budget and reported to `onRequest`. */
+function createSend(options: AskOptions): (request: ChatRequest, signal: AbortSignal) => Promise<Reply> {
+  const client = createClient(options.endpoint, options.timeoutMs);
+  const reserve = createBudget(options.budgetTokens);
+
+  return async (request, signal) => {
+    const pay = await reserve(request.promptTokens);
+    let reply: Reply | undefined;
+    let report: ReturnType<NonNullable<AskOptions['onRequest']>> | undefined;
+    try {
+      signal.throwIfAborted();
+      report = options.onRequest?.();
+      reply = readReply(await client.chat.completions.create(request.body, { signal }), request.promptTokens);
+      return reply;
+    } finally {
+      pay(totalTokens(reply?.usage ?? NO_USAGE));
+      report?.(reply?.usage ?? NO_USAGE, !reply);
+    }
+  };
+}
+
+/** Steps down after each bad answer, except that a format known to work gets a second chance. */
+function nextFormat({ avoided, proven }: Quirks, failed: readonly Format[]): Format {
+  const hasChance = (format: Format): boolean =>
+    failed.filter((other) => other === format).length < (proven.has(format) ? 2 : 1);
+  return FORMATS.find((format) => !avoided.has(format) && hasChance(format)) ?? 'text';
+}
+
+/** A format is given up only once another has worked where it never did: the model may just have had a bad moment. */
+function settleOn({ avoided, proven }: Quirks, format: Format, failed: readonly Format[]): void {
+  proven.add(format);
+  for (const other of failed) if (!proven.has(other)) avoided.add(other);
+}

@@ -1,0 +1,122 @@
+// An OpenAI-compatible server on loopback. By default its model is honest and deterministic.
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { estimateTokens } from '../../src/llm/tokens.js';
+import { honest, type Script, vectorOf } from './model/honest.js';
+import { type Misbehaviour, type Response, refusal } from './model/misbehaviours.js';
+import { readSessions, readSightings, readStatements } from './model/questions.js';
+
+export interface ModelRequest {
+  /** Counts from 0, in order of arrival. */
+  index: number;
+  /** `digest`, `reconcile`, `reflect`, `embeddings`, or the name of another question's schema. */
+  name: string;
+  body: any;
+  headers: IncomingHttpHeaders;
+  /** The last message: the material, without the fixed prompt. */
+  prompt: string;
+  /** Of every message and the schema. */
+  promptTokens: number;
+  /** `open` until it is answered, or `abandoned` by the client. */
+  state: 'open' | 'answered' | 'abandoned';
+}
+
+export interface ModelServerOptions {
+  /** How long each answer takes. */
+  delayMs?: number;
+  /** Replaces the honest answers to some kinds of question. */
+  script?: Partial<Script>;
+  misbehaviour?: Misbehaviour;
+  /** Awaited before each answer, so that a test can hold a call. */
+  onRequest?(request: ModelRequest): unknown;
+  countTokens?(text: string): number;
+}
+
+export interface ModelServer {
+  /** The value for OPENAI_BASE_URL. */
+  url: string;
+  requests: ModelRequest[];
+  close(): Promise<void>;
+}
+
+/** `options` is read at each request, so a test may change it while the server runs. */
+export async function startModelServer(options: ModelServerOptions = {}): Promise<ModelServer> {
+  const requests: ModelRequest[] = [];
+  const count = (text: string) => (options.countTokens ?? estimateTokens)(text);
+
+  const server = createServer(async (incoming, outgoing) => {
+    let response: Response;
+    try {
+      const request = { ...(await readRequest(incoming, count)), index: requests.length };
+      requests.push(request);
+      outgoing.on('close', () => {
+        request.state = outgoing.writableEnded ? 'answered' : 'abandoned';
+      });
+      await Promise.all([options.onRequest?.(request), options.delayMs && sleep(options.delayMs)]);
+      response = respond(request, { ...honest, ...options.script }, count);
+      response = (await options.misbehaviour?.(request, response)) ?? response;
+    } catch (error) {
+      response = refusal(418, `The test's model failed: ${error}`);
+    }
+    outgoing.writeHead(response.status ?? 200, { 'content-type': 'application/json', ...response.headers });
+    outgoing.end(typeof response.body === 'string' ? response.body : JSON.stringify(response.body));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    requests,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
+
+async function readRequest(incoming: IncomingMessage, count: (text: string) => number) {
+  const body: any = await json(incoming);
+  const seen = { body, headers: incoming.headers, state: 'open' as ModelRequest['state'] };
+  if (incoming.url?.endsWith('/embeddings')) {
+    const prompt = [body.input].flat().join('\n');
+    return { ...seen, name: 'embeddings', prompt, promptTokens: count(prompt) };
+  }
+  const contents: string[] = body.messages.map(({ content }: { content: string }) => content);
+  const asked = body.response_format?.json_schema ?? body.tools?.[0].function;
+  const schema = asked ? JSON.stringify(asked.schema ?? asked.parameters) : '';
+  // Asked for JSON in plain text, a model has only the schema in the system message to go by.
+  const field = /"properties":\{"(\w+)"/.exec(contents[0])?.[1] ?? '';
+  const name = asked?.name ?? { sessions: 'digest', edits: 'reconcile', lessons: 'reflect' }[field] ?? field;
+  const promptTokens = contents.reduce((sum, content) => sum + count(content) + 4, count(schema));
+  return { ...seen, name, prompt: contents.at(-1) ?? '', promptTokens };
+}
+
+function answerTo({ name, prompt, body }: ModelRequest, script: Script): unknown {
+  const system = body.messages[0].content;
+  if (name === 'reconcile') return script.reconcile(readStatements(prompt), system);
+  if (name === 'reflect') return script.reflect(readSightings(prompt), system);
+  if (name !== 'digest') return script.other(name, prompt);
+  return { sessions: readSessions(prompt).map((turns, at) => ({ session: at + 1, ...script.digest(turns, system) })) };
+}
+
+function respond(request: ModelRequest, script: Script, count: (text: string) => number): Response {
+  const { name, body, promptTokens } = request;
+  if (name === 'embeddings') {
+    const data = [body.input].flat().map((text, index) => ({ index, embedding: vectorOf(text) }));
+    return { body: { object: 'list', data, usage: { prompt_tokens: promptTokens } } };
+  }
+  const answer = JSON.stringify(answerTo(request, script));
+  const message = body.tools
+    ? { content: null, tool_calls: [{ id: 'call_1', type: 'function', function: { name, arguments: answer } }] }
+    : { content: answer };
+  return {
+    body: {
+      object: 'chat.completion',
+      choices: [{ finish_reason: body.tools ? 'tool_calls' : 'stop', message: { role: 'assistant', ...message } }],
+      usage: { prompt_tokens: promptTokens, completion_tokens: count(answer) },
+    },
+  };
+}

@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { estimateTokens } from '../../src/llm/tokens.js';
 import { honest, type Script, vectorOf } from './model/honest.js';
-import { type Misbehaviour, type Response, refusal } from './model/misbehaviours.js';
+import { type Json, type Misbehaviour, type Response, refusal } from './model/misbehaviours.js';
 import { readSessions, readSightings, readStatements } from './model/questions.js';
 
 export interface ModelRequest {
@@ -14,7 +14,7 @@ export interface ModelRequest {
   index: number;
   /** `digest`, `reconcile`, `reflect`, `embeddings`, or the name of another question's schema. */
   name: string;
-  body: any;
+  body: Json;
   headers: IncomingHttpHeaders;
   /** The last message: the material, without the fixed prompt. */
   prompt: string;
@@ -78,7 +78,7 @@ export async function startModelServer(options: ModelServerOptions = {}): Promis
 }
 
 async function readRequest(incoming: IncomingMessage, count: (text: string) => number) {
-  const body: any = await json(incoming);
+  const body: Json = await json(incoming);
   const seen = { body, headers: incoming.headers, state: 'open' as ModelRequest['state'] };
   if (incoming.url?.endsWith('/embeddings')) {
     const prompt = [body.input].flat().join('\n');

@@ -1,11 +1,13 @@
 // What real servers do to a good answer. Refusals are worded as those servers word them.
 import type { ModelRequest } from '../model-server.js';
 
+export type Json = ReturnType<typeof JSON.parse>;
+
 export interface Response {
   status?: number;
   headers?: Record<string, string>;
   /** A string is sent as it is. */
-  body: any;
+  body: Json;
 }
 
 /** Given the honest response, returns the one to send. */

@@ -1,0 +1,88 @@
+import type { Client } from '../api/client.js';
+import type { Change } from '../api/types.js';
+import { badge, type Child, fill, h } from '../ui/dom.js';
+import { moment } from '../ui/format.js';
+import { actorName, kindTitle, originBadge } from '../ui/labels.js';
+import { changeDiff, changeEvidence } from './change-body.js';
+import type { Decision, Decisions, Standing } from './decisions.js';
+import { pathOf } from './rows.js';
+
+export interface CardContext {
+  client: Client;
+  storeId: string;
+  isPromoted: boolean;
+  decisions: Decisions;
+  clashing: Set<string>;
+  toggle(change: Change, decision: Decision): void;
+}
+
+export interface Card {
+  element: HTMLElement;
+  /** Shows the change's present standing, and leaves the focus where it is. */
+  refresh(): void;
+}
+
+function outcomeOf(standing: Standing): Child {
+  if (standing === 'accepted') return badge('Written', 'good');
+  return standing === 'rejected' ? badge('Rejected', 'bad') : standing && badge('Left out');
+}
+
+export function changeCard(context: CardContext, change: Change, file?: string): Card {
+  const { decisions, isPromoted } = context;
+  const path = pathOf(change);
+  const isOpen = decisions.isOpen(change);
+  const choice = (decision: Decision, label: string, key: string): HTMLButtonElement =>
+    h(
+      'button',
+      { type: 'button', class: decision, 'aria-keyshortcuts': key, onclick: () => context.toggle(change, decision) },
+      label,
+    );
+  const accept = choice('accepted', 'Accept', 'a');
+  const reject = choice('rejected', 'Reject', 'r');
+  const remark = h('p', 'remark');
+
+  const element = h(
+    'article',
+    { class: `change ${change.status}`, tabindex: -1, 'aria-label': `${kindTitle(change.kind)} in ${path}` },
+    h(
+      'header',
+      {},
+      h(
+        'div',
+        'change-title',
+        h('strong', {}, kindTitle(change.kind)),
+        path !== file && h('span', 'path', path),
+        originBadge(change.origin),
+        change.rule && badge(`rule: ${change.rule}`, change.status === 'rejected' ? 'bad' : 'plain'),
+      ),
+      isOpen ? h('div', 'choice', accept, reject) : isPromoted && outcomeOf(decisions.standingOf(change)),
+    ),
+    changeDiff(change),
+    h('footer', {}, h('p', {}, change.reason), changeEvidence(context.client, context.storeId, change), remark),
+  );
+
+  function remarkOn(standing: Standing): Child {
+    if (context.clashing.has(change.id))
+      return 'Clash: this no longer fits the store, which changed after the dream read it.';
+    if (standing === 'displaced') return 'Left out: an accepted held change takes its place on the same note.';
+    const { review } = change;
+    const isOwnDecision = review && (change.status === 'held' || review.decision === 'rejected');
+    if (!isPromoted || !isOwnDecision) return null;
+    return [
+      `${review.decision === 'accepted' ? 'Accepted' : 'Rejected'} by ${actorName(review.by)}, `,
+      moment(review.at),
+    ];
+  }
+
+  function refresh(): void {
+    const standing = decisions.standingOf(change);
+    element.dataset.standing = standing ?? '';
+    element.classList.toggle('clash', context.clashing.has(change.id));
+    accept.ariaPressed = `${standing === 'accepted'}`;
+    reject.ariaPressed = `${standing === 'rejected'}`;
+    fill(remark, remarkOn(standing));
+  }
+
+  refresh();
+  return { element, refresh };
+}

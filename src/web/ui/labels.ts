@@ -1,0 +1,49 @@
+import type { Actor, Dream, Origin, Store } from '../api/types.js';
+import { badge, type Child, type Tone } from './dom.js';
+
+/** For each kind of change, in the order they are counted: its name on a change, then after a count of one and of many. */
+export const KINDS: Record<string, readonly [title: string, one: string, many: string]> = {
+  add: ['New note', 'added', 'added'],
+  supersede: ['Replaced', 'replaced', 'replaced'],
+  merge: ['Merged', 'merged', 'merged'],
+  date: ['Date fixed', 'date fixed', 'dates fixed'],
+  insight: ['Insight', 'insight', 'insights'],
+  drop: ['Retired', 'retired', 'retired'],
+  move: ['Moved', 'moved', 'moved'],
+  redact: ['Secret removed', 'secret removed', 'secrets removed'],
+  conflict: ['Conflict', 'conflict', 'conflicts'],
+  flag: ['Flagged', 'flagged', 'flagged'],
+  summary: ['Session summary', 'summary', 'summaries'],
+  index: ['Index', 'index edit', 'index edits'],
+};
+
+export const kindTitle = (kind: string): string => KINDS[kind]?.[0] ?? kind;
+
+export const kindAfterCount = (kind: string, count: number): string => KINDS[kind]?.[count === 1 ? 1 : 2] ?? kind;
+
+const ORIGINS: Record<Origin, readonly [string, Tone, string]> = {
+  user: ['from the user', 'plain', 'The person typed this, or accepted it when the agent proposed it'],
+  agent: ['from the agent', 'plain', 'The agent said or did this, and the person did not confirm it'],
+  tool: ['untrusted source', 'warn', 'This comes from tool output or from an untrusted session'],
+  memory: ['from memory', 'plain', 'This was already in the store, and its author is unknown'],
+};
+
+export const originBadge = (origin: Origin): HTMLElement => badge(...ORIGINS[origin]);
+
+export function dreamBadge(dream: Dream): HTMLElement {
+  if (dream.status === 'pending') return badge('Waiting', 'accent');
+  if (dream.status === 'running') return badge('Dreaming', 'accent');
+  if (dream.status === 'failed') return badge('Failed', 'bad');
+  if (dream.status === 'canceled') return badge('Canceled');
+  if (dream.review === 'promoted') return badge('Promoted', 'good');
+  if (dream.review === 'reverted') return badge('Reverted');
+  return dream.archived_at ? badge('Discarded') : badge('To review', 'warn');
+}
+
+export const storeBadges = (store: Store): Child => [
+  store.sealed_at && badge('Sealed', 'accent', 'The output of a dream, which cannot be edited'),
+  store.archived_at && badge('Archived'),
+];
+
+export const actorName = (actor: Actor): string =>
+  actor.type === 'api_actor' ? `key ${actor.api_key_id}` : `session ${actor.session_id}`;

@@ -1,0 +1,98 @@
+import { route } from '../api/client.js';
+import { followDream, tokensOf } from '../api/dreams.js';
+import type { Dream, Progress, SessionEvent, Usage } from '../api/types.js';
+import { announce, type Child, facts, fill, h } from '../ui/dom.js';
+import { counted, figure } from '../ui/format.js';
+import { actionButton, failure } from '../ui/states.js';
+import type { View } from '../view.js';
+import { describeEvent } from './event-text.js';
+
+const STAGES: Record<string, string> = {
+  snapshot: 'Reading the store',
+  digest: 'Reading the sessions',
+  group: 'Finding related notes',
+  reconcile: 'Merging and updating notes',
+  reflect: 'Looking for lessons',
+  verify: 'Checking every change against its source',
+  publish: 'Writing the output store',
+};
+const LOG_LINES = 200;
+const LINE_CHARS = 300;
+
+const clock = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
+
+function progressPanel(progress: Progress | null, usage: Usage): Child {
+  const names = Object.keys(STAGES);
+  const at = names.indexOf(progress?.stage ?? '');
+  const isCounted = progress !== null && progress.total > 0;
+  return [
+    h('h2', {}, progress ? (STAGES[progress.stage] ?? progress.stage) : 'Waiting for a worker'),
+    h('progress', {
+      'aria-label': 'Progress of this stage',
+      ...(isCounted && { value: progress.done, max: progress.total }),
+    }),
+    facts(isCounted && `${figure(progress.done)} of ${figure(progress.total)}`, counted(tokensOf(usage), 'token')),
+    h(
+      'ol',
+      { class: 'stages', 'aria-label': 'Stages' },
+      names.map((name, index) =>
+        h('li', { class: index < at && 'done', 'aria-current': index === at && 'step' }, name),
+      ),
+    ),
+  ];
+}
+
+function logLine(event: SessionEvent): HTMLElement {
+  const { speaker, text, isError } = describeEvent(event);
+  return h(
+    'li',
+    { class: isError && 'error' },
+    h('time', {}, event.processed_at && clock.format(new Date(event.processed_at))),
+    h('span', {}, event.type === 'agent.message' ? null : h('span', 'muted', `${speaker} `), text.slice(0, LINE_CHARS)),
+  );
+}
+
+export function runningDream({ client, reload, signal }: View, dream: Dream): Child {
+  const panel = h('div', 'progress', progressPanel(dream.progress, dream.usage));
+  const log = h('ol', { class: 'log panel', tabindex: 0, 'aria-label': 'Events' });
+  const connection = h('p', { class: 'hint', role: 'status' });
+  const errors = h('div');
+  const cancel = actionButton('Cancel dream', '', errors, () =>
+    client.post(route`v1/dreams/${dream.id}/cancel`).then(reload),
+  );
+  let unpainted: SessionEvent[] = [];
+  let stage = dream.progress?.stage;
+
+  // Events come in bursts of thousands, so they are drawn once a frame.
+  function paintLog(): void {
+    const isAtEnd = log.scrollTop + log.clientHeight >= log.scrollHeight - 24;
+    log.append(...unpainted.slice(-LOG_LINES).map(logLine));
+    unpainted = [];
+    while (log.childElementCount > LOG_LINES) log.firstElementChild?.remove();
+    if (isAtEnd) log.scrollTop = log.scrollHeight;
+  }
+
+  function onEvent(event: SessionEvent): void {
+    if (event.type === 'dream.progress') {
+      const progress = event.progress as Progress;
+      fill(panel, progressPanel(progress, event.usage as Usage));
+      if (progress.stage !== stage) announce(STAGES[progress.stage] ?? progress.stage);
+      stage = progress.stage;
+    } else if (unpainted.push(event) === 1) {
+      requestAnimationFrame(paintLog);
+    }
+  }
+
+  const onConnection = (connected: boolean): void =>
+    fill(connection, !connected && 'The connection was lost. Trying again; the dream does not depend on this page.');
+
+  followDream(client, dream.id, { onEvent, onConnection }).then(
+    (ended) => {
+      if (signal.aborted) return;
+      announce(`The dream has ended: ${ended.status}.`);
+      reload();
+    },
+    (error) => fill(errors, failure(error, reload)),
+  );
+  return [h('section', 'panel running', panel, cancel), errors, connection, h('h2', 'log-title', 'Live events'), log];
+}

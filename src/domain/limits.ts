@@ -5,8 +5,21 @@ export const LIMITS = {
   pathBytes: 1024,
   pathSegments: 20,
   sessionsPerDream: 100,
+  /** A worker holds a dream's whole store in memory, and a few of its sessions. */
+  dreamStoreBytes: 256 * 1024 * 1024,
+  dreamSessionBytes: 1024 * 1024 * 1024,
+  unfinishedDreams: 10_000,
+  dreamTries: 6,
+  schedulesPerWorkspace: 1000,
   instructionsChars: 4096,
+  bodyBytes: 32 * 1024 * 1024,
+  jsonDepth: 64,
+  metadataPairs: 16,
+  eventsPerRequest: 10_000,
+  eventsPerSession: 500_000,
   transcriptBytes: 256 * 1024 * 1024,
+  /** A file of memories is parsed whole. */
+  importBytes: 64 * 1024 * 1024,
   /** Claude Code loads no more of an index than this. */
   indexLines: 200,
   indexBytes: 25_000,

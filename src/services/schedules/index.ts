@@ -1,0 +1,2 @@
+export { runSchedule } from './run.js';
+export { syncSchedules } from './sync.js';

@@ -23,9 +23,9 @@ export interface ReverieProcess {
 }
 
 /** The built command, with none of this machine's settings, and a scratch home unless `env` has a HOME. */
-function spawnReverie(args: string[], env: Record<string, string>, cwd?: string) {
+function spawnReverie(args: string[], env: Record<string, string>, cwd?: string, main = MAIN) {
   const home = env.HOME ?? mkdtempSync(join(tmpdir(), 'reverie-home-'));
-  const child = spawn(process.execPath, [MAIN, ...args], {
+  const child = spawn(process.execPath, [main, ...args], {
     cwd: cwd ?? home,
     env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, PORT: '0', ...env },
   });
@@ -60,8 +60,12 @@ export function runCommand(
 }
 
 /** Starts `serve` or `worker` and waits until it is ready. */
-export async function startProcess(args: string[], env: Record<string, string> = {}): Promise<ReverieProcess> {
-  const { child, output, exited } = spawnReverie(args, env);
+export async function startProcess(
+  args: string[],
+  env: Record<string, string> = {},
+  main = MAIN,
+): Promise<ReverieProcess> {
+  const { child, output, exited } = spawnReverie(args, env, undefined, main);
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on('data', () => {
       const ready = /listening on (\S+)\n|worker is ready/.exec(output.stdout);

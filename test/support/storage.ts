@@ -20,17 +20,20 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 
 export const scratchFolder = () => mkdtemp(join(tmpdir(), 'reverie-test-'));
 
-/** An empty database and queue of one's own: on Postgres and Redis under `npm run test:services`, else embedded. */
-export function createStorage(): Promise<Storage> {
+/**
+ * An empty database and queue of one's own: on Postgres and Redis under `npm run test:services`, else embedded.
+ * It may have been migrated already, unless it is `blank`.
+ */
+export function createStorage({ blank = false } = {}): Promise<Storage> {
   const { REVERIE_TEST_POSTGRES, REVERIE_TEST_REDIS } = process.env;
   if (REVERIE_TEST_POSTGRES && REVERIE_TEST_REDIS)
     return createServiceStorage(REVERIE_TEST_POSTGRES, REVERIE_TEST_REDIS);
-  return createEmbeddedStorage();
+  return createEmbeddedStorage({ blank });
 }
 
-export async function createEmbeddedStorage(): Promise<Storage> {
+export async function createEmbeddedStorage({ blank = false } = {}): Promise<Storage> {
   const folder = await scratchFolder();
-  await cp(await template(), folder, { recursive: true });
+  if (!blank) await cp(await template(), folder, { recursive: true });
   return { env: { REVERIE_DATA_DIR: folder }, remove: () => rm(folder, { recursive: true, force: true }) };
 }
 

@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import type { DreamChange } from '../../domain/resources/change.js';
+import type { Dream } from '../../domain/resources/dream.js';
+import { counted } from '../../domain/text.js';
+import { CommandFailure, messageOf, refusal } from '../failure.js';
+import { createGuard } from '../folder/guard.js';
+import { folderOfStore, type Pairing, withPairing } from '../folder/pairing.js';
+import { planPull, pullFolder, type WriteBack } from '../folder/pull.js';
+import { pushFolder } from '../folder/push.js';
+import type { Folder } from '../folder/read.js';
+import { listObstacles, type Obstacle } from '../folder/write.js';
+import type { Outcome } from '../outcome.js';
+import { renderWriteBack } from '../render/dream.js';
+import { type Client, connect, hasStatus, route } from '../server/client.js';
+import { assertCompleted, getDream, inputStoreOf, listChanges } from '../server/dreams.js';
+import { shortPath } from '../terminal.js';
+
+export interface ApplyOptions {
+  accept?: string[];
+  reject?: string[];
+  keepFolder?: boolean;
+}
+
+interface Reviewed {
+  dream: Dream;
+  folder: WriteBack | null;
+}
+
+export async function apply(id: string, options: ApplyOptions): Promise<Outcome> {
+  const client = connect();
+  return applyDream(client, await getDream(client, id), options);
+}
+
+export async function applyDream(
+  client: Client,
+  dream: Dream,
+  { accept, reject, keepFolder = false }: ApplyOptions,
+): Promise<Outcome & { json: Reviewed }> {
+  assertCompleted(dream);
+  const isDecided = dream.review === 'promoted' && !accept && !reject;
+  const promote = async (): Promise<Dream> =>
+    isDecided
+      ? dream
+      : client.post<Dream>(route`/v1/dreams/${dream.id}/promote`, { accept, reject }).catch(explainClash);
+
+  const reviewed = await throughFolder(client, dream, 'apply', keepFolder, async (pairing) => {
+    if (pairing && !isDecided) {
+      // With the folder's latest edits in the store, the promote merges with them note by note.
+      const standing = await pushFolder(client, pairing, keepFolder);
+      await planPull(standing, keepFolder);
+      const changes = await listChanges(client, dream.id);
+      const chosen = changes.filter((change) => isChosen(change, accept ?? [], reject ?? []));
+      if (!keepFolder) await assertWritable(standing.folder, chosen);
+    }
+    return promote();
+  });
+  return report(reviewed, `Applied ${dream.id}. To undo it: reverie revert ${dream.id}`);
+}
+
+export async function revert(id: string, { keepFolder = false }: ApplyOptions): Promise<Outcome> {
+  const client = connect();
+  const dream = await getDream(client, id);
+  if (!dream.review) throw new CommandFailure(`Dream ${id} has not been applied, so there is nothing to revert.`);
+  const reviewed = await throughFolder(client, dream, 'revert', keepFolder, async (pairing) => {
+    if (dream.review === 'reverted') return dream;
+    // A clash is no reason to stop here, since undoing the dream may be what ends it.
+    if (pairing) await pushFolder(client, pairing);
+    return client.post<Dream>(route`/v1/dreams/${id}/revert`);
+  });
+  return report(reviewed, `Reverted ${id}.`);
+}
+
+/** Changes the store with `act`, then brings its folder level, if it has one on this machine. */
+async function throughFolder(
+  client: Client,
+  dream: Dream,
+  verb: string,
+  keepFolder: boolean,
+  act: (pairing: Pairing | null) => Promise<Dream>,
+): Promise<Reviewed> {
+  const storeId = inputStoreOf(dream);
+  const root = await folderOfStore(storeId);
+  if (!root) return { dream: await act(null), folder: null };
+  return withPairing(storeId, root, async (pairing) => {
+    // An unmounted disk must not be taken for a wish to delete every memory.
+    if (Object.keys(pairing.base).length > 0 && !existsSync(root)) {
+      throw refusal(
+        `${shortPath(root)} is gone. Put it back, or write the store to a new folder with \`reverie export\`.`,
+      );
+    }
+    const acted = await act(pairing);
+    try {
+      return { dream: acted, folder: await pullFolder(client, pairing, { label: `${verb}-${dream.id}`, keepFolder }) };
+    } catch (error) {
+      throw new CommandFailure(
+        `${messageOf(error)}\nThe dream is ${acted.review} on the server. \`reverie ${verb} ${dream.id}\` finishes the folder.`,
+        error instanceof CommandFailure ? error.exitCode : undefined,
+      );
+    }
+  });
+}
+
+function isChosen({ id, status, review }: DreamChange, accept: string[], reject: string[]): boolean {
+  if (reject.includes(id)) return false;
+  return accept.includes(id) || (status === 'applied' && review?.decision !== 'rejected');
+}
+
+/** Finds what the folder cannot take while the dream can still be applied without it. */
+async function assertWritable(folder: Folder, changes: DreamChange[]): Promise<void> {
+  const place = createGuard(folder);
+  const obstacles = new Map<string, Obstacle>();
+  const blocked = new Set<string>();
+  for (const { id, before, after } of changes) {
+    for (const { path } of after ? [...before, after] : before) {
+      const { fault } = await place(path);
+      if (fault === undefined) continue;
+      obstacles.set(path, { path, reason: fault });
+      blocked.add(id);
+    }
+  }
+  if (blocked.size === 0) return;
+  throw refusal(
+    `Nothing was applied. The dream would write to:\n${listObstacles([...obstacles.values()])}\n` +
+      `Mend that, or leave out ${counted(blocked.size, 'change')} with --reject ${[...blocked].join(' ')}`,
+  );
+}
+
+function explainClash(error: unknown): never {
+  if (!hasStatus(error, 409) || !Array.isArray(error.details.change_ids)) throw error;
+  throw refusal(`${error.message}\nTo apply the rest, add --reject ${error.details.change_ids.join(' ')}`);
+}
+
+const report = (reviewed: Reviewed, headline: string): Outcome & { json: Reviewed } => ({
+  json: reviewed,
+  text: (paint) =>
+    [reviewed.folder && renderWriteBack(reviewed.folder, paint), paint('bold', headline)].filter(Boolean).join('\n'),
+});

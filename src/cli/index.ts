@@ -1,0 +1,218 @@
+import { Argument, type Command, Option } from 'commander';
+import { SCOPES } from '../domain/caller.js';
+import { fraction, pairs, timeZone, values, wholeNumber } from './arguments.js';
+import { EXIT } from './failure.js';
+import { fail, reporting } from './run.js';
+
+const STORE = "a store's name or id (default: this project's)";
+const MODEL = "a model of the server's endpoint, or builtin (default: REVERIE_MODEL)";
+const INSTRUCTIONS = 'what the dream should focus on or leave out';
+const KEEP_FOLDER = "where the folder and its store clash, keep the folder's text and go on";
+const MEMORY_FORMATS = ['files', 'mem0', 'mem-forever'];
+
+const EPILOGUE = `
+Environment:
+  REVERIE_URL       the server to use (default: a local one, started when needed)
+  REVERIE_API_KEY   the key for that server
+  REVERIE_DATA_DIR  the local server's data, backups and logs (default: ~/.local/share/reverie)
+
+Exit codes: 0 done, 1 failed, 2 bad usage, 3 refused so that nothing is lost, 130 interrupted.
+
+To start, run this in a project folder:
+  reverie dream`;
+
+/** Loads a command's code only when it runs, which keeps --help and the hook quick. */
+const lazy =
+  <Args extends unknown[], Result>(load: () => Promise<(...args: Args) => Promise<Result>>) =>
+  async (...args: Args): Promise<Result> =>
+    (await load())(...args);
+
+export function addClientCommands(program: Command): void {
+  program.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage)).addHelpText('after', EPILOGUE);
+  addDreaming(program.commandsGroup('Dreaming:'));
+  addMemory(program.commandsGroup('Memory:'));
+  addAgents(program.commandsGroup('For agents:'));
+  program.commandsGroup('Managing:');
+  addSchedule(program.command('schedule').description('dream at set times'));
+  addKeys(program.command('keys').description('manage API keys (needs REVERIE_ADMIN_KEY)'));
+}
+
+function addDreaming(program: Command): void {
+  reporting(
+    program
+      .command('dream')
+      .summary("dream over a project's memory and transcripts, and show the changes")
+      .description(
+        "Finds this project's Claude Code memory and its Claude Code, Codex and Cursor transcripts, dreams over the " +
+          'newest 100 that have not been dreamed yet, and shows the changes. Writes nothing unless you add --apply.',
+      )
+      .option('--memory <dir>', "a memory folder, in place of the project's")
+      .addOption(new Option('--store <store>', 'a store on the server, in place of a folder').conflicts('memory'))
+      .option('--transcripts <path...>', "transcript files or folders, in place of the project's")
+      .option('--model <name>', MODEL)
+      .option('--instructions <text>', INSTRUCTIONS)
+      .option('--apply', 'apply the changes at once, less those that are held'),
+    lazy(async () => (await import('./commands/dream.js')).dream),
+  );
+  reporting(
+    program
+      .command('diff <dream>')
+      .description("show a dream's changes, with their reasons")
+      .option('--patch', 'print a unified diff instead'),
+    lazy(async () => (await import('./commands/diff.js')).diff),
+  );
+  reporting(
+    program
+      .command('apply <dream>')
+      .summary('promote a dream and write the result to its folder')
+      .description(
+        'Promotes a dream, unless that has been done on the review page, and writes the result to its folder, with a ' +
+          'backup. Edits made since the dream are merged. If it is interrupted, run it again.',
+      )
+      .option('--accept <change...>', 'held changes to apply too', values)
+      .option('--reject <change...>', 'changes to leave out, now and in later dreams', values)
+      .option('--keep-folder', KEEP_FOLDER),
+    lazy(async () => (await import('./commands/apply.js')).apply),
+  );
+  reporting(
+    program
+      .command('revert <dream>')
+      .description('undo an apply, keeping later edits')
+      .option('--keep-folder', KEEP_FOLDER),
+    lazy(async () => (await import('./commands/apply.js')).revert),
+  );
+  reporting(
+    program.command('discard <dream>').description('turn a whole dream down; its sessions count as dreamed'),
+    lazy(async () => (await import('./commands/discard.js')).discard),
+  );
+}
+
+function addMemory(program: Command): void {
+  reporting(
+    program
+      .command('list')
+      .description('list dreams, stores, sessions or memories')
+      .addArgument(new Argument('[what]').choices(['dreams', 'stores', 'sessions', 'memories']).default('dreams'))
+      .option('--store <store>', 'only those of this store'),
+    lazy(async () => (await import('./commands/list.js')).list),
+  );
+  reporting(
+    program
+      .command('search [query...]')
+      .description("search a store's notes, or with no query list them")
+      .option('--store <store>', STORE)
+      .option('--filters <json>', `such as '{"layer": "history"}'; nest with AND, OR and NOT`)
+      .option('--top-k <count>', 'how many notes to show (default: 10)', wholeNumber)
+      .option('--threshold <score>', 'leave out notes that score less', fraction)
+      .option('--rerank', "have the server's model order the results")
+      .option('--page <cursor>', 'go on where an earlier search ended'),
+    lazy(async () => (await import('./commands/search.js')).search),
+  );
+  reporting(
+    program
+      .command('import [path...]')
+      .summary('import transcripts, memory folders, or Mem0 or Mem-Forever files')
+      .description(
+        'Imports transcripts as sessions, and memory folders, Mem0 exports and Mem-Forever files into stores. Each ' +
+          'Mem0 user gets a store. With no path it takes memoria.json from MEM_FOREVER_PATH or the current folder.',
+      )
+      .option('--store <store>', 'the store to fill, or to attach sessions to; made if it is missing')
+      .addOption(
+        new Option('--format <format>', 'where the content does not show it').choices([
+          ...['claude-code', 'codex', 'cursor', 'messages'],
+          ...MEMORY_FORMATS,
+        ]),
+      )
+      .option('--time-zone <zone>', "where the transcripts were written (default: this machine's)", timeZone)
+      .option('--started-at <time>', 'when a transcript with no times began, in RFC 3339')
+      .addOption(
+        new Option('--trust <trust>', "untrusted holds a session's changes for review").choices([
+          'trusted',
+          'untrusted',
+        ]),
+      ),
+    lazy(async () => (await import('./commands/import.js')).importPaths),
+  );
+  reporting(
+    program
+      .command('export')
+      .description('print a store as JSON, or write it to a folder')
+      .option('--store <store>', STORE)
+      .addOption(new Option('--format <format>', 'the shape of the JSON').choices(MEMORY_FORMATS).default('files'))
+      .option('--out <path>', 'a new .json file, or for files an empty folder'),
+    lazy(async () => (await import('./commands/export.js')).exportStore),
+  );
+}
+
+function addAgents(program: Command): void {
+  program
+    .command('mcp')
+    .description('serve a store to an agent over MCP, on standard input and output')
+    .requiredOption('--store <store>', "a store's name or id; made if it is missing")
+    .action(async (options) => {
+      await (await import('./commands/mcp.js')).mcp(options).catch(fail);
+    });
+  program
+    .command('hook')
+    .summary("capture a transcript from Claude Code's SessionEnd or Stop hook")
+    .description(
+      "Reads a Claude Code hook's input and imports its transcript in the background. Returns at once, prints " +
+        'nothing and always exits with 0. What came of it is in hook.log, in the data folder.',
+    )
+    .option('--store <store>', "the store to attach the session to (default: the project's)")
+    // To Claude Code, exit code 2 from a Stop hook means that the agent may not stop.
+    .exitOverride(() => process.exit(0))
+    .action(lazy(async () => (await import('./commands/hook.js')).hook));
+}
+
+function addSchedule(schedule: Command): void {
+  const load = (): Promise<typeof import('./commands/schedule.js')> => import('./commands/schedule.js');
+  reporting(
+    schedule
+      .command('create')
+      .description('dream a store at set times, over the sessions attached to it, whenever there are new ones')
+      .requiredOption('--cron <pattern>', 'when, such as "0 3 * * *"')
+      .option('--time-zone <zone>', "the pattern's zone (default: this machine's)", timeZone)
+      .option('--store <store>', STORE)
+      .option('--attached <store>', 'take the sessions attached to this store')
+      .option('--metadata <key=value...>', 'take the sessions with this metadata', pairs)
+      .addOption(new Option('--all-sessions', 'take every session').conflicts(['attached', 'metadata']))
+      .option('--min-sessions <count>', 'wait for this many new sessions (default: 1)', wholeNumber)
+      .option('--model <name>', MODEL)
+      .option('--instructions <text>', INSTRUCTIONS)
+      .option('--auto-promote', 'promote each result without review, less its held changes'),
+    lazy(async () => (await load()).createSchedule),
+  );
+  reporting(
+    schedule.command('list').description('list the schedules, with their next and last runs'),
+    lazy(async () => (await load()).listSchedules),
+  );
+  for (const action of ['pause', 'resume'] as const) {
+    reporting(schedule.command(`${action} <schedule>`).description(`${action} a schedule`), async (id: string) =>
+      (await load()).switchSchedule(id, action),
+    );
+  }
+  reporting(
+    schedule.command('delete <schedule>').description('delete a schedule, keeping its dreams'),
+    lazy(async () => (await load()).deleteSchedule),
+  );
+}
+
+function addKeys(keys: Command): void {
+  reporting(
+    keys
+      .command('create <name>')
+      .description('make a key and print it, this once')
+      .option('--workspace <name>', 'its workspace, made on first use (default: default)')
+      .option('--scopes <scope...>', `some of ${SCOPES.join(', ')} (default: read, write)`, values),
+    lazy(async () => (await import('./commands/keys.js')).createKey),
+  );
+  reporting(
+    keys.command('list').description('list the keys').option('--include-revoked', 'with those that have been revoked'),
+    lazy(async () => (await import('./commands/keys.js')).listKeys),
+  );
+  reporting(
+    keys.command('revoke <key>').description('revoke a key, by its id'),
+    lazy(async () => (await import('./commands/keys.js')).revokeKey),
+  );
+}

@@ -1,0 +1,29 @@
+import type { DreamChange } from '../../domain/resources/change.js';
+import type { Dream } from '../../domain/resources/dream.js';
+import { oneLine } from '../../domain/text.js';
+import { totalTokens } from '../../domain/usage.js';
+import type { WriteBack } from '../folder/pull.js';
+import { type Paint, shortPath } from '../terminal.js';
+import { countChanges, renderChanges } from './changes.js';
+
+export function renderDream(dream: Dream, changes: DreamChange[], paint: Paint): string {
+  const tokens = totalTokens(dream.usage);
+  const cost = tokens > 0 ? `, ${tokens.toLocaleString('en')} tokens` : '';
+  const summary = [
+    paint('bold', `Dream ${dream.id} (${dream.model.id}${cost}): ${countChanges(changes)}.`),
+    ...dream.warnings.map((warning) => paint('yellow', `warning: ${oneLine(warning)}`)),
+  ];
+  return [renderChanges(changes, paint), summary.join('\n')].filter(Boolean).join('\n\n');
+}
+
+export function renderWriteBack(written: WriteBack, paint: Paint): string {
+  const lines = [
+    ...written.created.map((name) => paint('green', `  created  ${name}`)),
+    ...written.updated.map((name) => paint('cyan', `  updated  ${name}`)),
+    ...written.deleted.map((name) => paint('red', `  deleted  ${name}`)),
+    ...written.skipped.map(({ path, reason }) => paint('yellow', `  skipped  ${path.slice(1)}: ${reason}`)),
+  ];
+  if (lines.length === 0) return paint(null, `${shortPath(written.path)} is up to date.`);
+  const backup = written.backup ? [paint('dim', `Backup: ${shortPath(written.backup)}`)] : [];
+  return [paint(null, `In ${shortPath(written.path)}:`), ...lines, ...backup].join('\n');
+}

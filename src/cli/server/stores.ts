@@ -1,0 +1,74 @@
+import type { Store } from '../../domain/resources/stores.js';
+import { CommandFailure, misuse } from '../failure.js';
+import { exclusively } from '../local-state.js';
+import { type Client, nullIfNotFound, route } from './client.js';
+
+export interface ExportedFile {
+  path: string;
+  content: string;
+}
+
+export const getStore = (client: Client, id: string): Promise<Store | null> =>
+  client.get<Store>(route`/v1/memory_stores/${id}`).catch(nullIfNotFound);
+
+/** Less the sealed ones, which are the outputs of dreams. */
+export const listStores = async (client: Client): Promise<Store[]> =>
+  (await client.all<Store>('/v1/memory_stores')).filter((store) => !store.sealed_at);
+
+export const createStore = (client: Client, name: string, description?: string): Promise<Store> =>
+  client.create('/v1/memory_stores', { name, description });
+
+const isId = (text: string): boolean => text.startsWith('memstore_');
+
+export async function findStore(client: Client, nameOrId: string): Promise<Store | null> {
+  if (!nameOrId.trim()) throw misuse('--store needs the name or id of a store.');
+  if (isId(nameOrId)) return client.get(route`/v1/memory_stores/${nameOrId}`);
+  const named = (await listStores(client)).filter((store) => store.name === nameOrId);
+  if (named.length > 1) {
+    throw misuse(`Several stores are named "${nameOrId}". Give one's id: ${named.map(({ id }) => id).join(', ')}.`);
+  }
+  return named[0] ?? null;
+}
+
+export async function requireStore(client: Client, nameOrId: string): Promise<Store> {
+  const store = await findStore(client, nameOrId);
+  if (!store) throw new CommandFailure(`No store is named "${nameOrId}". See \`reverie list stores\`.`);
+  return store;
+}
+
+/** Names are not unique on the server, so commands that race to make one store take turns. */
+export const findOrCreateStore = async (client: Client, nameOrId: string): Promise<Store> =>
+  (await findStore(client, nameOrId)) ??
+  exclusively(
+    `the store ${nameOrId}`,
+    async () => (await findStore(client, nameOrId)) ?? createStore(client, nameOrId),
+  );
+
+/** A store's texts by path. */
+export async function readStore(client: Client, id: string): Promise<Map<string, string>> {
+  const { files } = await client.get<{ files: ExportedFile[] }>(route`/v1/memory_stores/${id}/export`);
+  return new Map(files.map(({ path, content }) => [path, content]));
+}
+
+export interface ImportCounts {
+  created: number;
+  updated: number;
+  unchanged: number;
+  warnings: string[];
+}
+
+/** A file's time only bounds when its lines were written, so it goes as `modified_at` and dates none of them. */
+export const importFiles = (
+  client: Client,
+  id: string,
+  files: (ExportedFile & { modified_at?: string })[],
+): Promise<ImportCounts> => client.post(route`/v1/memory_stores/${id}/import`, { files }, { format: 'files' });
+
+export async function deleteMemories(client: Client, id: string, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const memories = await client.all<{ id: string; path: string }>(route`/v1/memory_stores/${id}/memories`);
+  const doomed = new Set(paths);
+  for (const memory of memories.filter(({ path }) => doomed.has(path))) {
+    await client.delete(route`/v1/memory_stores/${id}/memories/${memory.id}`).catch(nullIfNotFound);
+  }
+}

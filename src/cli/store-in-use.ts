@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Store } from '../domain/resources/stores.js';
+import { misuse } from './failure.js';
+import { folderOfStore, pairFolder, storeOfFolder, withPairing } from './folder/pairing.js';
+import { pushFolder } from './folder/push.js';
+import { findProject, memoryFolderOf } from './project.js';
+import { type Client, hasStatus } from './server/client.js';
+import { requireStore } from './server/stores.js';
+import { shortPath, warn } from './terminal.js';
+
+/** The store that --store names, or else that of the project in the current folder, with its folder's latest edits. */
+export async function storeInUse(client: Client, nameOrId: string | undefined): Promise<Store> {
+  const store = await (nameOrId === undefined ? projectStore(client) : requireStore(client, nameOrId));
+  await refreshStore(client, store.id).catch((error: unknown) => {
+    if (!hasStatus(error, 400, 403)) throw error;
+    warn(`The store lacks the latest edits to its folder. ${error.message}`);
+  });
+  return store;
+}
+
+/** Sends a store the edits made to its folder, if it has one. */
+export async function refreshStore(client: Client, storeId: string): Promise<void> {
+  const root = await folderOfStore(storeId);
+  if (root && existsSync(root)) await withPairing(storeId, root, (pairing) => pushFolder(client, pairing));
+}
+
+async function projectStore(client: Client): Promise<Store> {
+  const project = await findProject(process.cwd());
+  const folder = await memoryFolderOf(project);
+  const store = await storeOfFolder(client, folder);
+  if (store) return store;
+  if (existsSync(folder)) return pairFolder(client, folder, basename(project.root));
+  throw misuse(`${shortPath(project.root)} has no memory. Name a store with --store: see \`reverie list stores\`.`);
+}

@@ -1,0 +1,110 @@
+import { LIMITS } from '../../domain/limits.js';
+import type { DreamedSession } from '../../domain/resources/dream.js';
+import { readJson, statePath, writeJson } from '../local-state.js';
+import { type Client, nullIfNotFound, route } from '../server/client.js';
+import { shortPath, startProgress, warn } from '../terminal.js';
+import type { TranscriptFile } from './discover.js';
+import { uploadTranscript } from './upload.js';
+
+export interface Choice {
+  sessionIds: string[];
+  alreadyDreamed: number;
+  /** Older transcripts and sessions that did not fit into this dream. */
+  waiting: number;
+  skipped: { path: string; reason: string }[];
+}
+
+/** Only a cache: it spares uploading a file that has been dreamed and has not changed. */
+interface Uploads {
+  files: Record<string, { size: number; modifiedMs: number; sessionId: string }>;
+  emptySessionId?: string;
+}
+
+const cacheOf = (storeId: string): string => statePath('uploads', `${encodeURIComponent(storeId)}.json`);
+
+const readUploads = async (storeId: string): Promise<Uploads> =>
+  (await readJson<Uploads>(cacheOf(storeId))) ?? { files: {} };
+
+/**
+ * The newest sessions that no reviewed dream of this store has read: those of `files`, and with `attached` also those
+ * that the hook or an import has attached to the store, whose files may be gone by now.
+ */
+export async function chooseSessions(
+  client: Client,
+  storeId: string,
+  files: TranscriptFile[],
+  { attached }: { attached: boolean },
+): Promise<Choice> {
+  const uploads = await readUploads(storeId);
+  const readDreamed = async (): Promise<Set<string>> => {
+    const sessions = await client.all<DreamedSession>(route`/v1/memory_stores/${storeId}/dreamed_sessions`);
+    return new Set(sessions.map((session) => session.session_id));
+  };
+  let dreamed = await readDreamed();
+  const chosen = new Set<string>();
+  const choice = { alreadyDreamed: 0, waiting: 0, skipped: [] as Choice['skipped'] };
+  const progress = startProgress();
+
+  for (const [index, file] of files.entries()) {
+    const { path, size, modifiedMs } = file;
+    const known = uploads.files[path];
+    if (known?.size === size && known.modifiedMs === modifiedMs && dreamed.has(known.sessionId)) {
+      choice.alreadyDreamed++;
+      continue;
+    }
+    if (chosen.size === LIMITS.sessionsPerDream) {
+      choice.waiting++;
+      continue;
+    }
+    progress.show('Uploading transcripts', index, files.length);
+    const upload = await uploadTranscript(client, file, {});
+    if (upload.fault !== undefined) {
+      warn(`Skipped ${shortPath(path)}. ${upload.fault}`);
+      choice.skipped.push({ path, reason: upload.fault });
+      continue;
+    }
+    const { id, import: report } = upload.session;
+    for (const warning of report.events > 0 ? report.warnings : []) warn(`${shortPath(path)}: ${warning}`);
+    uploads.files[path] = { size, modifiedMs, sessionId: id };
+    // The server decides whether what was added makes the session new again.
+    if (report.events > 0 && dreamed.has(id)) dreamed = await readDreamed();
+    if (dreamed.has(id)) choice.alreadyDreamed++;
+    else chosen.add(id);
+  }
+  progress.clear();
+  await writeJson(cacheOf(storeId), uploads);
+
+  // While files are waiting, their sessions must not be counted a second time.
+  if (attached && choice.waiting === 0) {
+    for await (const { id } of client.list<{ id: string }>('/v1/sessions', { memory_store_id: storeId })) {
+      if (dreamed.has(id) || chosen.has(id)) continue;
+      if (chosen.size < LIMITS.sessionsPerDream) chosen.add(id);
+      else choice.waiting++;
+    }
+  }
+  return { ...choice, sessionIds: [...chosen] };
+}
+
+export function describeChoice({ sessionIds, alreadyDreamed, waiting, skipped }: Choice): string {
+  const rest = [
+    alreadyDreamed > 0 && `${alreadyDreamed} dreamed before`,
+    skipped.length > 0 && `${skipped.length} skipped`,
+    waiting > 0 && `${waiting} older left for the next dream`,
+  ].filter(Boolean);
+  const taken = sessionIds.length > 0 ? `${sessionIds.length} new` : 'none new, so this dream only tidies';
+  return [taken, ...rest].join(', ');
+}
+
+/** A dream needs a session. One that only tidies gets an empty one, the same each time. */
+export async function emptySessionFor(client: Client, storeId: string): Promise<string> {
+  const uploads = await readUploads(storeId);
+  if (uploads.emptySessionId) {
+    const session = await client
+      .get<{ archived_at: string | null }>(route`/v1/sessions/${uploads.emptySessionId}`)
+      .catch(nullIfNotFound);
+    if (session && !session.archived_at) return uploads.emptySessionId;
+  }
+  const { id } = await client.create<{ id: string }>('/v1/sessions', { title: 'Nothing new: tidy only' });
+  await writeJson(cacheOf(storeId), { ...uploads, emptySessionId: id });
+  return id;
+}

@@ -174,7 +174,7 @@ CREATE TABLE "sessions" (
 	"metadata" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"resources" jsonb DEFAULT '[]'::jsonb NOT NULL,
 	"setup" jsonb DEFAULT '{}'::jsonb NOT NULL,
-	"import_key" text,
+	"import_key" text COLLATE "C",
 	"dream_id" text COLLATE "C",
 	"last_seq" integer DEFAULT 0 NOT NULL,
 	"event_bytes" bigint DEFAULT 0 NOT NULL,

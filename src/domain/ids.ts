@@ -6,6 +6,7 @@ const PREFIXES = {
   version: 'memver',
   session: 'sesn',
   event: 'sevt',
+  outcome: 'outc',
   dream: 'drm',
   schedule: 'dsch',
   key: 'apikey',

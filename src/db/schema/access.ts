@@ -1,4 +1,4 @@
-import { integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { index, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { Scope } from '../../domain/caller.js';
 import { bytewise, time } from './columns.js';
 
@@ -29,9 +29,12 @@ export const idempotencyKeys = pgTable(
     workspaceId: workspaceId(),
     key: text().notNull(),
     requestSha256: text().notNull(),
-    status: integer(),
-    response: jsonb(),
+    /** Names the attempt that is under way. Null once it has been answered. */
+    requestId: text(),
+    /** The store or session whose deletion erases `response`. */
+    subjectId: bytewise(),
+    response: jsonb().$type<Record<string, unknown>>(),
     createdAt: time().notNull().defaultNow(),
   },
-  (table) => [primaryKey({ columns: [table.workspaceId, table.key] })],
+  (table) => [primaryKey({ columns: [table.workspaceId, table.key] }), index().on(table.subjectId)],
 );

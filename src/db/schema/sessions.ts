@@ -16,10 +16,11 @@ export const sessions = pgTable(
     /** What the caller said of the agent and its environment. Reverie only echoes it. */
     setup: jsonb().$type<Record<string, unknown>>().notNull().default({}),
     /** Identifies an imported transcript, so that importing it again appends to this session. */
-    importKey: text(),
+    importKey: bytewise(),
     /** Set on the session that shows a dream's own work. */
     dreamId: bytewise(),
     lastSeq: integer().notNull().default(0),
+    /** The size of what was said. Reverie's own `session.*` events do not count. */
     eventBytes: bigint({ mode: 'number' }).notNull().default(0),
     createdAt: time().notNull().defaultNow(),
     updatedAt: time().notNull().defaultNow(),
@@ -45,6 +46,8 @@ export const events = pgTable(
     processedAt: time(),
     /** The event's other fields. */
     body: jsonb().$type<Record<string, unknown>>().notNull(),
+    /** The size of `body` as JSON, by which a read is kept small without loading it. */
+    bytes: integer().notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.seq] }), uniqueIndex().on(table.sessionId, table.id)],
 );

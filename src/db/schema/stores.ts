@@ -14,6 +14,8 @@ export const stores = pgTable(
     metadata: jsonb().$type<Record<string, string>>().notNull().default({}),
     /** Rises with every write to the store's memories. */
     revision: integer().notNull().default(0),
+    /** Kept here so that checking the limit needs no count. */
+    memoryCount: integer().notNull().default(0),
     createdAt: time().notNull().defaultNow(),
     updatedAt: time().notNull().defaultNow(),
     archivedAt: time(),

@@ -1,0 +1,132 @@
+import { and, eq, getTableColumns, gt, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import type { ProvenanceMap } from '../domain/provenance.js';
+import type { View } from '../domain/resources/memories.js';
+import { batchesOf, rowsOf } from './batches.js';
+import { contentOf } from './contents.js';
+import type { Db } from './database.js';
+import { contents, memories, versions } from './schema/index.js';
+
+export type MemoryRow = typeof memories.$inferSelect;
+
+/** A memory as a caller sees it. `content` is null in the basic view. */
+export type ViewedMemory = MemoryRow & { content: string | null; writtenAt: string | null };
+
+/** A memory with all of its current version. */
+export type FullMemory = MemoryRow & {
+  content: string;
+  provenance: ProvenanceMap;
+  writtenAt: string | null;
+  modifiedAt: string | null;
+};
+
+export type PathHolder = Pick<MemoryRow, 'id' | 'path'>;
+
+/** The first path after all that start with `folder`: "0" follows "/". */
+const pathAfter = (folder: string): string => `${folder.slice(0, -1)}0`;
+
+const inStore = (storeId: string, ...conditions: (SQL | undefined)[]): SQL | undefined =>
+  and(eq(memories.storeId, storeId), ...conditions);
+
+const under = (folder: string): SQL | undefined =>
+  and(gte(memories.path, folder), lt(memories.path, pathAfter(folder)));
+
+/** Memories in order of path, each with its current version. The basic view leaves the text unread. */
+function selectMemories(db: Db, where: SQL | undefined, limit: number, view: View): Promise<FullMemory[]> {
+  // The limit keeps this a lookup for each row. A join could scan all versions while statistics are stale.
+  const current = db.select().from(versions).where(eq(versions.id, memories.versionId)).limit(1).as('current');
+  const text = db.select({ text: contents.text }).from(contents).where(contentOf(memories));
+  return db
+    .select({
+      ...getTableColumns(memories),
+      content: view === 'full' ? sql<string>`(${text})` : sql<string>`null`,
+      provenance: view === 'full' ? current.provenance : sql<ProvenanceMap>`null`,
+      writtenAt: current.writtenAt,
+      modifiedAt: current.modifiedAt,
+    })
+    .from(memories)
+    .crossJoinLateral(current)
+    .where(where)
+    .orderBy(memories.path)
+    .limit(limit);
+}
+
+export async function findMemory(db: Db, storeId: string, id: string): Promise<FullMemory | undefined> {
+  return (await findMemories(db, storeId, [id]))[0];
+}
+
+export async function findMemories(db: Db, storeId: string, ids: string[]): Promise<FullMemory[]> {
+  if (ids.length === 0) return [];
+  // The store is checked here: in the query it would tempt the planner to walk the store's paths.
+  const rows = await selectMemories(db, inArray(memories.id, ids), ids.length, 'full');
+  return rows.filter((row) => row.storeId === storeId);
+}
+
+export async function findMemoryByPath(db: Db, storeId: string, path: string): Promise<FullMemory | undefined> {
+  return (await selectMemories(db, inStore(storeId, eq(memories.path, path)), 1, 'full'))[0];
+}
+
+export const selectFullMemories = (db: Db, storeId: string, afterPath: string, limit: number): Promise<FullMemory[]> =>
+  selectMemories(db, inStore(storeId, gt(memories.path, afterPath)), limit, 'full');
+
+/** `after` is a memory's path, or a folder with its closing slash, all of which is then skipped. */
+export function selectMemoriesUnder(
+  db: Db,
+  storeId: string,
+  { folder, after, limit, view }: { folder: string; after?: string; limit: number; view: View },
+): Promise<ViewedMemory[]> {
+  const past = after?.endsWith('/') ? gte(memories.path, pathAfter(after)) : gt(memories.path, after ?? '');
+  return selectMemories(db, inStore(storeId, under(folder), past), limit, view);
+}
+
+export const selectMemoryRows = (db: Db, storeId: string): Promise<MemoryRow[]> =>
+  db.select().from(memories).where(inStore(storeId)).orderBy(memories.path);
+
+const holder = { id: memories.id, path: memories.path };
+
+/** The memories at these paths, or all of the store's when none are given. */
+export const selectPathHolders = (db: Db, storeId: string, paths?: string[]): Promise<PathHolder[]> =>
+  db
+    .select(holder)
+    .from(memories)
+    .where(inStore(storeId, paths && inArray(memories.path, paths)));
+
+export const selectPathHoldersUnder = (db: Db, storeId: string, folder: string, limit: number): Promise<PathHolder[]> =>
+  db
+    .select(holder)
+    .from(memories)
+    .where(inStore(storeId, under(folder)))
+    .orderBy(memories.path)
+    .limit(limit);
+
+export async function removeMemories(tx: Db, ids: readonly string[]): Promise<void> {
+  for await (const batch of batchesOf(ids)) await tx.delete(memories).where(inArray(memories.id, batch));
+}
+
+/** Frees the paths of memories that are about to be renamed, so that two can trade places. */
+export async function vacatePaths(tx: Db, ids: readonly string[]): Promise<void> {
+  for await (const batch of batchesOf(ids)) {
+    await tx
+      .update(memories)
+      .set({ path: sql`${memories.id}` })
+      .where(inArray(memories.id, batch));
+  }
+}
+
+export async function saveMemories(tx: Db, rows: readonly MemoryRow[]): Promise<void> {
+  for await (const batch of batchesOf(rows)) {
+    await tx
+      .insert(memories)
+      .select(rowsOf(memories, batch))
+      .onConflictDoUpdate({
+        target: memories.id,
+        set: {
+          path: sql`excluded.path`,
+          versionId: sql`excluded.version_id`,
+          contentSha256: sql`excluded.content_sha256`,
+          contentBytes: sql`excluded.content_bytes`,
+          metadata: sql`excluded.metadata`,
+          updatedAt: sql`excluded.updated_at`,
+        },
+      });
+  }
+}

@@ -1,0 +1,77 @@
+import { parse } from 'node:querystring';
+import { invalidRequest } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
+import { clip, isStorable, toStorable } from '../domain/text.js';
+
+/** A field as a caller would write it: `events[0].content`. */
+export function fieldName(path: readonly PropertyKey[]): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${clip(toStorable(String(step)), 80)}`));
+  return clip(steps.join('').replace(/^\./, ''), 400);
+}
+
+/** The official clients add `beta=true`, write arrays as `name[]=`, and send null as an empty value. */
+export function parseQuery(query: string): Record<string, string | string[]> {
+  const parsed: Record<string, string | string[]> = Object.create(null);
+  if (query === '' || query === 'beta=true') return parsed;
+  for (const [key, given = []] of Object.entries(parse(query))) {
+    const name = key.replace(/\[\]$/, '');
+    const values = [parsed[name] ?? [], given].flat().filter(Boolean);
+    if (name !== 'beta' && values.length > 0) parsed[name] = values.length === 1 ? (values[0] as string) : values;
+  }
+  return parsed;
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Undefined for an empty body, which the Python client sends with a JSON content type. */
+export function parseJson(bytes: Buffer): unknown {
+  if (bytes.length === 0) return undefined;
+  let text: string;
+  try {
+    text = utf8.decode(bytes);
+  } catch {
+    throw invalidRequest('body: is not valid UTF-8.');
+  }
+  assertShallow(text);
+  let body: unknown;
+  try {
+    body = JSON.parse(text);
+  } catch (error) {
+    throw invalidRequest(`body: is not valid JSON: ${toStorable((error as Error).message)}.`);
+  }
+  assertStorable(body);
+  return body;
+}
+
+/** Runs before parsing, which takes seconds and gigabytes for a body that is all brackets. */
+function assertShallow(json: string): void {
+  let depth = 0;
+  let inString = false;
+  for (let index = 0; index < json.length; index++) {
+    const char = json[index];
+    if (char === '"') inString = !inString;
+    else if (inString) index += char === '\\' ? 1 : 0;
+    else if (char === '}' || char === ']') depth--;
+    else if ((char === '{' || char === '[') && ++depth > LIMITS.jsonDepth) {
+      throw invalidRequest(`body: is nested more than ${LIMITS.jsonDepth} levels deep, at position ${index}.`);
+    }
+  }
+}
+
+/** Refuses whatever Postgres or a parser on the way would reject or silently change. */
+export function assertStorable(value: unknown, path: PropertyKey[] = []): void {
+  if (typeof value === 'string' && !isStorable(value)) refuse(path, 'must not contain NUL or a lone surrogate');
+  if (typeof value === 'number' && !Number.isFinite(value)) refuse(path, 'is too large a number');
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    path.push(key);
+    if (key === '__proto__') refuse(path, 'cannot be the name of a field');
+    assertStorable(key, path);
+    assertStorable(item, path);
+    path.pop();
+  }
+}
+
+function refuse(path: readonly PropertyKey[], fault: string): never {
+  throw invalidRequest(`${fieldName(path) || 'body'}: ${fault}.`);
+}

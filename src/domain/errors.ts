@@ -41,15 +41,17 @@ export const tooLarge = (message: string): ApiError => new ApiError(413, 'reques
 export const rateLimited = (message: string, retryAfterSeconds: number): ApiError =>
   new ApiError(429, 'rate_limit_error', message, {}, retryAfterSeconds);
 
-export type DreamFailureType =
-  | 'timeout'
-  | 'internal_error'
-  | 'input_memory_store_too_large'
-  | 'input_memory_store_unavailable'
-  | 'input_session_unavailable'
-  | 'model_unavailable'
-  | 'model_output_invalid'
-  | 'budget_exceeded';
+export const DREAM_FAILURES = [
+  'timeout',
+  'internal_error',
+  'input_memory_store_too_large',
+  'input_memory_store_unavailable',
+  'input_session_unavailable',
+  'model_unavailable',
+  'model_output_invalid',
+  'budget_exceeded',
+] as const;
+export type DreamFailureType = (typeof DREAM_FAILURES)[number];
 
 /** Ends a dream for good, with this type and message as its `error`. */
 export class DreamFailure extends Error {

@@ -20,6 +20,11 @@ export const LIMITS = {
   transcriptBytes: 256 * 1024 * 1024,
   /** A file of memories is parsed whole. */
   importBytes: 64 * 1024 * 1024,
+  /** A server holds the index of a store in memory. */
+  searchStoreBytes: 128 * 1024 * 1024,
+  filterDepth: 10,
+  filterConditions: 200,
+  filterValues: 1000,
   /** Claude Code loads no more of an index than this. */
   indexLines: 200,
   indexBytes: 25_000,

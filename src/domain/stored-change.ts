@@ -24,9 +24,13 @@ export interface StoredChange extends Omit<Change, 'before' | 'after' | 'evidenc
 export const sourceOf = (evidence: StoredChange['evidence'][number]): string =>
   'sessionId' in evidence ? evidence.sessionId : evidence.versionId;
 
-/** The change with all that is needed to apply it, or null when some of that text is gone. */
-export function applicable(change: StoredChange): Change | null {
-  if (change.after?.text === null || change.before.some((note) => note.text === null)) return null;
-  const evidence = change.evidence.map((item) => ({ ...item, quote: item.quote ?? '' }));
-  return { ...change, evidence } as Change;
-}
+export const hasLostText = (change: StoredChange): boolean =>
+  change.after?.text === null || change.before.some((note) => note.text === null);
+
+/** For the engine, which knows no blanks. Only a change that has lost no text may be applied. */
+export const toEngineChange = (change: StoredChange): Change => ({
+  ...change,
+  before: change.before.map((note) => ({ ...note, text: note.text ?? '' })),
+  after: change.after && { ...change.after, text: change.after.text ?? '' },
+  evidence: change.evidence.map((item) => ({ ...item, quote: item.quote ?? '' })),
+});

@@ -94,6 +94,7 @@ export const dreamWrites = pgTable(
     dreamId: dreamId(),
     round: integer().notNull(),
     memoryId: bytewise().notNull(),
+    path: bytewise().notNull(),
     beforeVersionId: bytewise(),
     afterVersionId: bytewise(),
     /** Versions hold no metadata, and a revert must bring a deleted memory back with it. */
@@ -140,7 +141,8 @@ export const modelResults = pgTable(
     key: bytewise().notNull(),
     /** Null when the value draws on many sources. */
     sessionId: owningSession(),
-    value: jsonb(),
+    /** JSON as text: a model may send characters that jsonb refuses. */
+    value: text().notNull(),
     createdAt: time().notNull().defaultNow(),
   },
   (table) => [

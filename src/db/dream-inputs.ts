@@ -1,0 +1,112 @@
+import { and, asc, desc, eq, gt, inArray, isNotNull, or, type SQL, sql, sum } from 'drizzle-orm';
+import type { Db } from './database.js';
+import type { DreamRow } from './dreams.js';
+import { dreamMemories, dreamSessions, dreams, memories, sessions, versions } from './schema/index.js';
+
+export type SessionPin = Pick<typeof sessions.$inferSelect, 'id' | 'timeZone' | 'trust' | 'lastSeq' | 'eventBytes'>;
+
+const sessionFields = { id: sessions.id, timeZone: sessions.timeZone, trust: sessions.trust };
+
+/** Those of the sessions that exist in the workspace, as they are now. */
+export function findSessionPins(db: Db, workspaceId: string, ids: string[]): Promise<SessionPin[]> {
+  return db
+    .select({ ...sessionFields, lastSeq: sessions.lastSeq, eventBytes: sessions.eventBytes })
+    .from(sessions)
+    .where(and(eq(sessions.workspaceId, workspaceId), inArray(sessions.id, ids)))
+    .orderBy(asc(sessions.id));
+}
+
+export async function pinInputs(db: Db, dream: DreamRow, pins: SessionPin[]): Promise<void> {
+  const owner = { workspaceId: dream.workspaceId, dreamId: dream.id };
+  await db
+    .insert(dreamSessions)
+    .values(pins.map(({ id, lastSeq, eventBytes }) => ({ ...owner, sessionId: id, lastSeq, eventBytes })));
+  await db.execute(sql`
+    insert into ${dreamMemories} (workspace_id, dream_id, version_id, metadata)
+    select workspace_id, ${dream.id}, version_id, metadata from ${memories} where store_id = ${dream.storeId}`);
+}
+
+/** The dream's sessions that still exist, as they were when it was created. */
+export function loadSessionPins(db: Db, dreamId: string): Promise<SessionPin[]> {
+  return db
+    .select({ ...sessionFields, lastSeq: dreamSessions.lastSeq, eventBytes: dreamSessions.eventBytes })
+    .from(dreamSessions)
+    .innerJoin(sessions, eq(sessions.id, dreamSessions.sessionId))
+    .where(eq(dreamSessions.dreamId, dreamId))
+    .orderBy(asc(sessions.id));
+}
+
+export interface MemoryPin {
+  versionId: string;
+  metadata: Record<string, string>;
+  /** Null once the version has been redacted. */
+  bytes: number | null;
+}
+
+/** With `hold`, none of the versions can be redacted until the transaction ends. */
+export function loadMemoryPins(db: Db, dreamId: string, { hold = false } = {}): Promise<MemoryPin[]> {
+  const query = db
+    .select({
+      versionId: dreamMemories.versionId,
+      metadata: dreamMemories.metadata,
+      bytes: sql<number | null>`case when ${versions.redactedAt} is null then ${versions.contentBytes} end`,
+    })
+    .from(dreamMemories)
+    .innerJoin(versions, eq(versions.id, dreamMemories.versionId))
+    .where(eq(dreamMemories.dreamId, dreamId));
+  return hold ? query.for('share', { of: versions }) : query;
+}
+
+export async function deleteMemoryPins(db: Db, dreamId: string): Promise<void> {
+  await db.delete(dreamMemories).where(eq(dreamMemories.dreamId, dreamId));
+}
+
+/** Those of the sessions that exist. None of them can be deleted until the transaction ends. */
+export async function holdSessions(db: Db, ids: Iterable<string>): Promise<Set<string>> {
+  const rows = await db
+    .select({ id: sessions.id })
+    .from(sessions)
+    .where(sql`${sessions.id} in (select jsonb_array_elements_text(${JSON.stringify([...ids])}::text::jsonb))`)
+    .orderBy(asc(sessions.id))
+    .for('key share');
+  return new Set(rows.map((row) => row.id));
+}
+
+/** A session counts as dreamed once a dream that read all of it has been promoted or discarded. */
+const settles = (storeId: string): SQL | undefined =>
+  and(
+    eq(dreams.storeId, storeId),
+    eq(dreams.status, 'completed'),
+    or(eq(dreams.review, 'promoted'), isNotNull(dreams.archivedAt)),
+    eq(dreamSessions.sessionId, sessions.id),
+    eq(dreamSessions.eventBytes, sessions.eventBytes),
+  );
+
+/** A condition on the `sessions` table. */
+export const isDreamed = (storeId: string): SQL =>
+  sql`exists (select from ${dreamSessions} join ${dreams} on ${dreams.id} = ${dreamSessions.dreamId}
+              where ${settles(storeId)})`;
+
+export function selectDreamedSessions(
+  db: Db,
+  storeId: string,
+  afterId: string | undefined,
+  limit: number,
+): Promise<{ sessionId: string; dreamId: string }[]> {
+  return db
+    .selectDistinctOn([dreamSessions.sessionId], { sessionId: dreamSessions.sessionId, dreamId: dreams.id })
+    .from(dreams)
+    .innerJoin(dreamSessions, eq(dreamSessions.dreamId, dreams.id))
+    .innerJoin(sessions, eq(sessions.id, dreamSessions.sessionId))
+    .where(and(settles(storeId), afterId === undefined ? undefined : gt(dreamSessions.sessionId, afterId)))
+    .orderBy(asc(dreamSessions.sessionId), desc(dreams.createdAt))
+    .limit(limit);
+}
+
+export async function sumContentBytes(db: Db, storeId: string): Promise<number> {
+  const [row] = await db
+    .select({ bytes: sum(memories.contentBytes) })
+    .from(memories)
+    .where(eq(memories.storeId, storeId));
+  return Number(row?.bytes ?? 0);
+}

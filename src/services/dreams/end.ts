@@ -1,0 +1,36 @@
+import type { Db } from '../../db/database.js';
+import { deleteMemoryPins } from '../../db/dream-inputs.js';
+import { CLOCK, type DreamRow, updateDream } from '../../db/dreams.js';
+import { deleteMixedResults } from '../../db/model-results.js';
+import { updateSession } from '../../db/sessions.js';
+import type { DreamFailure } from '../../domain/errors.js';
+import type { RecordedEvent } from '../../domain/recorded-event.js';
+import { clip, toStorable } from '../../domain/text.js';
+import { maskSecrets } from '../../engine/guards/secrets.js';
+import { appendEvents } from '../sessions/append.js';
+import { endEvents } from './events.js';
+
+type Ending = Partial<DreamRow> & { status: 'completed' | 'failed' | 'canceled' };
+
+/** The one way that a dream ends: its status, its last events and its session's end commit together. */
+export async function endDream(
+  tx: Db,
+  dream: DreamRow,
+  ending: Ending,
+  events: RecordedEvent[] = [],
+): Promise<DreamRow> {
+  // After a cancel the worker keeps its token, to record what the last calls cost.
+  const lease = ending.status === 'canceled' ? {} : { leaseToken: null };
+  const ended = await updateDream(tx, dream.id, { ...ending, ...lease, leaseExpiresAt: null, endedAt: CLOCK });
+  await deleteMemoryPins(tx, dream.id);
+  await appendEvents(tx, { id: dream.sessionId }, [...events, ...endEvents(ended.error)]);
+  await updateSession(tx, dream.sessionId, { status: 'terminated', archivedAt: ended.endedAt });
+  return ended;
+}
+
+export async function endInFailure(tx: Db, dream: DreamRow, failure: DreamFailure): Promise<DreamRow> {
+  // The dream may have cached answers about an input after that input was deleted.
+  if (/^input_.*_unavailable$/.test(failure.type)) await deleteMixedResults(tx, dream.workspaceId);
+  const message = clip(maskSecrets(toStorable(failure.message)), 2000);
+  return endDream(tx, dream, { status: 'failed', error: { type: failure.type, message } });
+}

@@ -1,0 +1,32 @@
+import { sumContentBytes } from '../../db/dream-inputs.js';
+import { loadMarks } from '../../db/marks.js';
+import type { Caller } from '../../domain/caller.js';
+import { tooLarge } from '../../domain/errors.js';
+import { newId } from '../../domain/ids.js';
+import type { DreamCreate, DreamEstimate } from '../../domain/resources/dream.js';
+import { estimateDream as estimateFor } from '../../engine/estimate.js';
+import type { Context } from '../context.js';
+import { loadFiles } from '../stores/files.js';
+import { openCache } from './cache.js';
+import { sizeFault, toInputSession } from './inputs.js';
+import { createCurator } from './model.js';
+import { readRequest } from './request.js';
+
+export async function estimateDream(ctx: Context, caller: Caller, body: DreamCreate): Promise<DreamEstimate> {
+  const { fields, store, sessions } = await readRequest(ctx.db, ctx.config, caller.workspaceId, body);
+  const fault = sizeFault(store.id, await sumContentBytes(ctx.db, store.id));
+  if (fault) throw tooLarge(fault);
+  // With an aborted signal, the curator cannot reach the model.
+  const curator = createCurator(ctx.config, fields, { signal: AbortSignal.abort() });
+  if (curator.overhead === null) return { model_calls: 0, input_tokens: 0 };
+  const input = {
+    dreamId: newId('dream'),
+    dreamedAt: new Date().toISOString(),
+    memories: await loadFiles(ctx.db, store.id),
+    sessions: sessions.map((session) => toInputSession(ctx, session)),
+    marks: await loadMarks(ctx.db, store.id),
+  };
+  const cache = openCache(ctx, caller.workspaceId, async () => {});
+  const { modelCalls, inputTokens } = await estimateFor(input, curator, cache);
+  return { model_calls: modelCalls, input_tokens: Math.round(inputTokens) };
+}

@@ -1,0 +1,73 @@
+import {
+  type ChangeRow,
+  lockChangesFrom,
+  lockChangesInto,
+  lockChangesOfStore,
+  type PlacedChange,
+  rewriteChangeTexts,
+} from '../../db/changes.js';
+import type { Db } from '../../db/database.js';
+import { deleteMixedResults } from '../../db/model-results.js';
+import { sourceOf } from '../../domain/stored-change.js';
+
+// A ledger quotes its sources, so it must forget what they forget. Call these in the transaction that redacts or
+// deletes, once that has locked its row. A session's marks and cached digests go with its row.
+
+/** A curator's reason may repeat the words that it is about. */
+const NO_REASON = 'A source of this change has been redacted or deleted.';
+
+function withoutAfter(change: ChangeRow): ChangeRow {
+  const { heading: _heading, header: _header, ...after } = change.after ?? {};
+  return { ...change, reason: NO_REASON, after: change.after && ({ ...after, text: null } as ChangeRow['after']) };
+}
+
+/** What a change wrote stays in its ledger for as long as a store shows it anyway. */
+function isPublished({ change, inputStoreId, sealedStoreId }: PlacedChange, goneStoreId?: string): boolean {
+  const exists = (id: string | null): boolean => id !== null && id !== goneStoreId;
+  return (change.status === 'applied' && exists(sealedStoreId)) || (change.promoted && exists(inputStoreId));
+}
+
+/** The change less the texts of sources that are gone, or nothing if it has no such source. */
+function blank(placed: PlacedChange, isGone: (sourceId: string) => boolean, goneStoreId?: string): ChangeRow[] {
+  const { change } = placed;
+  const before = change.before.map((note) => (isGone(note.versionId) ? { ...note, text: null } : note));
+  const evidence = change.evidence.map((item) => (isGone(sourceOf(item)) ? { ...item, quote: null } : item));
+  if (before.every((note) => note.text !== null) && evidence.every((item) => item.quote !== null)) return [];
+  const blanked = { ...change, before, evidence, reason: NO_REASON };
+  return [isPublished(placed, goneStoreId) ? blanked : withoutAfter(blanked)];
+}
+
+async function forgetSource(tx: Db, workspaceId: string, sourceId: string): Promise<void> {
+  const citing = await lockChangesFrom(tx, workspaceId, sourceId);
+  await rewriteChangeTexts(
+    tx,
+    citing.flatMap((placed) => blank(placed, (id) => id === sourceId)),
+  );
+  await deleteMixedResults(tx, workspaceId);
+}
+
+export const forgetSession: (tx: Db, workspaceId: string, sessionId: string) => Promise<void> = forgetSource;
+
+export async function forgetVersion(tx: Db, workspaceId: string, versionId: string): Promise<void> {
+  await forgetSource(tx, workspaceId, versionId);
+  const writing = await lockChangesInto(tx, workspaceId, versionId);
+  const unpublished = writing.filter((placed) => !isPublished({ ...placed, inputStoreId: null }));
+  await rewriteChangeTexts(
+    tx,
+    unpublished.map(({ change }) => withoutAfter(change)),
+  );
+}
+
+export async function forgetStore(tx: Db, workspaceId: string, storeId: string): Promise<void> {
+  const rows = (await lockChangesOfStore(tx, workspaceId, storeId)).flatMap((placed) => {
+    const isInputGone = placed.inputStoreId === null || placed.inputStoreId === storeId;
+    const blanked = blank(placed, (id) => isInputGone && id.startsWith('memver_'), storeId);
+    // With both stores gone, nothing is left that the text could be reviewed for.
+    if (isInputGone && (placed.sealedStoreId === null || placed.sealedStoreId === storeId)) {
+      return [withoutAfter(blanked[0] ?? placed.change)];
+    }
+    return blanked;
+  });
+  await rewriteChangeTexts(tx, rows);
+  await deleteMixedResults(tx, workspaceId);
+}

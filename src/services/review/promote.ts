@@ -1,0 +1,131 @@
+import { type ChangeRow, loadLedger, updateChanges } from '../../db/changes.js';
+import type { Db } from '../../db/database.js';
+import { insertPromotedWrites } from '../../db/dream-writes.js';
+import { type DreamRow, updateDream } from '../../db/dreams.js';
+import { deleteRejections, loadMarksBy, putMarks } from '../../db/marks.js';
+import type { StoreRow } from '../../db/stores.js';
+import type { Actor, Caller } from '../../domain/caller.js';
+import { conflict, invalidRequest } from '../../domain/errors.js';
+import type { Change, Mark } from '../../domain/ledger.js';
+import type { Dream, DreamPromote } from '../../domain/resources/dream.js';
+import { hasLostText, toEngineChange } from '../../domain/stored-change.js';
+import { counted } from '../../domain/text.js';
+import { applyChanges, type Clash, selectChanges } from '../../engine/apply.js';
+import type { MemoryFile } from '../../engine/types.js';
+import { requireScope } from '../access/scopes.js';
+import type { Context } from '../context.js';
+import { assertCompleted, lockDream } from '../dreams/find.js';
+import { toDream } from '../dreams/wire.js';
+import { loadFiles } from '../stores/files.js';
+import { assertWritable, lockStore } from '../stores/find.js';
+import { type Decisions, decisionOn, readDecisions } from './decisions.js';
+import { editsBetween, writeEdits } from './edits.js';
+import { undoPromotes } from './undo.js';
+
+const NAMED_CLASHES = 50;
+
+function refuse(clashes: Clash[]): void {
+  if (clashes.length === 0) return;
+  const named = clashes.slice(0, NAMED_CLASHES).map(({ changeId, reason }) => `${changeId} (${reason})`);
+  throw conflict(
+    `${counted(clashes.length, 'change')} cannot be made: ${named.join(', ')}${clashes.length > NAMED_CLASHES ? ' and others' : ''}. ` +
+      'Nothing was written. Promote with these in `reject`, or dream again.',
+    { change_ids: clashes.map((clash) => clash.changeId) },
+  );
+}
+
+/** What to apply on top of an earlier promote: the new changes, and the index repairs that waited for them. */
+function furtherChanges(wanted: ChangeRow[], files: MemoryFile[]): ChangeRow[] {
+  const made = new Set(wanted.filter((change) => change.promoted).map((change) => change.id));
+  const paths = new Set(files.map((file) => file.path));
+  return wanted.flatMap((change) => {
+    const { when, promoted } = change;
+    const held = when === null || ('changeId' in when ? made.has(when.changeId) : paths.has(when.path) === when.exists);
+    if (promoted) return held ? [] : [change];
+    return [when && 'changeId' in when && held ? { ...change, when: null } : change];
+  });
+}
+
+/** Brings the store from the changes that stand in it to the wanted ones. */
+async function writeChanges(
+  tx: Db,
+  ctx: Context,
+  dream: DreamRow,
+  store: StoreRow,
+  actor: Actor,
+  { wanted, withdrawn }: { wanted: ChangeRow[]; withdrawn: ChangeRow[] },
+): Promise<void> {
+  const current = await loadFiles(tx, store.id);
+  const base = withdrawn.length > 0 ? await undoPromotes(tx, dream.id, current) : current;
+  const due = withdrawn.length > 0 ? wanted : furtherChanges(wanted, current);
+  // An index repair that cannot be made is skipped, as the engine skips one whose line has been edited.
+  const lost = due.filter((change) => hasLostText(change) && change.kind !== 'index');
+  const changes: Change[] = due.filter((change) => !hasLostText(change)).map(toEngineChange);
+  const { files, clashes } = applyChanges(base, changes, dream.createdAt.toISOString());
+  refuse([...lost.map(({ id }) => ({ changeId: id, reason: 'its text has been redacted or deleted' })), ...clashes]);
+  await insertPromotedWrites(tx, dream, await writeEdits(tx, ctx, store, actor, editsBetween(current, files)));
+}
+
+/** Records who decided what, and leaves the rejections with the store, where later dreams look for them. */
+async function recordDecisions(
+  tx: Db,
+  dream: DreamRow,
+  ledger: ChangeRow[],
+  decisions: Decisions,
+  by: Actor,
+): Promise<void> {
+  const isNew = (change: ChangeRow): boolean =>
+    dream.review !== 'promoted' || change.review?.decision !== decisionOn(change, decisions);
+  const decided = (decision?: string): ChangeRow[] =>
+    ledger.filter((change) => decisionOn(change, decisions) === decision && isNew(change));
+  const rejections = decided('rejected').map(
+    ({ signature }): Mark => ({ kind: 'rejected', key: signature, sessionId: null, data: null }),
+  );
+  await putMarks(tx, dream.storeId, dream, rejections);
+  const at = new Date().toISOString();
+  for (const decision of ['accepted', 'rejected'] as const) {
+    await updateChanges(tx, decided(decision), { review: { decision, by, at } });
+  }
+  // After a revert, a change that was rejected and is now written stands rejected no longer.
+  const overturned = decided().filter((change) => change.review && change.status === 'applied');
+  const lapsed = decided().filter((change) => change.review?.decision === 'accepted');
+  await updateChanges(tx, [...overturned, ...lapsed], { review: null });
+}
+
+export function promoteDream(ctx: Context, caller: Caller, id: string, body: DreamPromote): Promise<Dream> {
+  requireScope(caller, 'review');
+  return ctx.db.transaction(async (tx) => {
+    const dream = await lockDream(tx, caller.workspaceId, id);
+    assertCompleted(dream, 'can be promoted');
+    const isPromoted = dream.review === 'promoted';
+    if (dream.archivedAt && !isPromoted)
+      throw invalidRequest(`Dream ${id} is archived, which discards it. Dream again.`);
+    const store = await lockStore(tx, caller.workspaceId, dream.storeId);
+    assertWritable(store);
+    if (!isPromoted && dream.sealedStoreId) {
+      await putMarks(tx, store.id, dream, await loadMarksBy(tx, dream.sealedStoreId, id));
+    }
+
+    const ledger = await loadLedger(tx, id);
+    const decisions = readDecisions(ledger, body, isPromoted);
+    const selected = selectChanges(ledger.map(toEngineChange), decisions.accept, decisions.reject);
+    const ids = new Set(selected.map((change) => change.id));
+    const wanted = ledger.filter((change) => ids.has(change.id));
+    const added = wanted.filter((change) => !change.promoted);
+    const withdrawn = ledger.filter((change) => change.promoted && !ids.has(change.id));
+
+    if (added.length + withdrawn.length > 0) {
+      await writeChanges(tx, ctx, dream, store, caller.actor, { wanted, withdrawn });
+      ctx.log.info({ dreamId: id, added: added.length, withdrawn: withdrawn.length }, 'dream promoted');
+    }
+    await deleteRejections(
+      tx,
+      store.id,
+      added.map((change) => change.signature),
+    );
+    await recordDecisions(tx, dream, ledger, decisions, caller.actor);
+    await updateChanges(tx, added, { promoted: true });
+    await updateChanges(tx, withdrawn, { promoted: false });
+    return toDream(await updateDream(tx, id, { review: 'promoted' }));
+  });
+}

@@ -1,0 +1,35 @@
+import { clearPromoted } from '../../db/changes.js';
+import { deletePromotedWrites } from '../../db/dream-writes.js';
+import { updateDream } from '../../db/dreams.js';
+import { deleteMarksBy } from '../../db/marks.js';
+import type { Caller } from '../../domain/caller.js';
+import { invalidRequest } from '../../domain/errors.js';
+import type { Dream } from '../../domain/resources/dream.js';
+import { requireScope } from '../access/scopes.js';
+import type { Context } from '../context.js';
+import { lockDream } from '../dreams/find.js';
+import { toDream } from '../dreams/wire.js';
+import { loadFiles } from '../stores/files.js';
+import { assertWritable, lockStore } from '../stores/find.js';
+import { editsBetween, writeEdits } from './edits.js';
+import { undoPromotes } from './undo.js';
+
+export function revertDream(ctx: Context, caller: Caller, id: string): Promise<Dream> {
+  requireScope(caller, 'review');
+  return ctx.db.transaction(async (tx) => {
+    const dream = await lockDream(tx, caller.workspaceId, id);
+    if (dream.review === 'reverted') return toDream(dream);
+    if (dream.review === null)
+      throw invalidRequest(`Dream ${id} has not been promoted, so there is nothing to revert.`);
+    const store = await lockStore(tx, caller.workspaceId, dream.storeId);
+    assertWritable(store);
+
+    const current = await loadFiles(tx, store.id);
+    await writeEdits(tx, ctx, store, caller.actor, editsBetween(current, await undoPromotes(tx, id, current)));
+    await deletePromotedWrites(tx, id);
+    await deleteMarksBy(tx, store.id, id);
+    await clearPromoted(tx, id);
+    ctx.log.info({ dreamId: id }, 'dream reverted');
+    return toDream(await updateDream(tx, id, { review: 'reverted' }));
+  });
+}

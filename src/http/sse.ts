@@ -1,6 +1,7 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError, rateLimited } from '../domain/errors.js';
+import type { RecordedEvent } from '../domain/recorded-event.js';
 import type { Context } from '../services/context.js';
 import { createFeeds, type JoinFeed, type Reading } from '../services/sessions/feed.js';
 import { credentialsOf } from './access.js';
@@ -20,6 +21,8 @@ export interface StreamSource {
   after: number;
   /** The dream view numbers its frames and includes the `dream.*` events. */
   view: 'session' | 'dream';
+  /** Adds to an event what is not stored with it. Its result is shared by all readers of the view. */
+  expand?: (event: RecordedEvent) => RecordedEvent | Promise<RecordedEvent>;
 }
 
 interface Streams {
@@ -52,18 +55,21 @@ const frame = (name: string, data: unknown, id: number | null = null): string =>
 const PING = frame('ping', { type: 'ping' });
 
 /** Streams that share a read share its bytes too. */
-const rendered = { session: new WeakMap<Reading, Buffer>(), dream: new WeakMap<Reading, Buffer>() };
+const rendered = { session: new WeakMap<Reading, Promise<Buffer>>(), dream: new WeakMap<Reading, Promise<Buffer>>() };
 
-function framesOf(reading: Reading, view: StreamSource['view']): Buffer {
-  const known = rendered[view].get(reading);
-  if (known) return known;
-  const frames = reading.entries.map(({ seq, event }) => {
-    if (view === 'dream') return frame(event.type, event, seq);
-    return event.type.startsWith('dream.') ? '' : frame(event.type, event);
-  });
-  const bytes = Buffer.from(frames.join(''));
-  rendered[view].set(reading, bytes);
-  return bytes;
+function framesOf(reading: Reading, source: StreamSource): Promise<Buffer> {
+  const frames = rendered[source.view].get(reading) ?? render(reading, source);
+  rendered[source.view].set(reading, frames);
+  return frames;
+}
+
+async function render({ entries }: Reading, { view, expand }: StreamSource): Promise<Buffer> {
+  const frames: string[] = [];
+  for (const { seq, event } of entries) {
+    if (view === 'session' && event.type.startsWith('dream.')) continue;
+    frames.push(frame(event.type, expand ? await expand(event) : event, view === 'dream' ? seq : null));
+  }
+  return Buffer.from(frames.join(''));
 }
 
 function startResponse(reply: FastifyReply): ServerResponse {
@@ -127,7 +133,7 @@ export function streamRows(request: FastifyRequest, reply: FastifyReply, source:
       while (mayHaveMore && open.has(end) && !response.writableNeedDrain) {
         mayHaveMore = false;
         const reading = await feed.read(after);
-        send(framesOf(reading, source.view));
+        send(await framesOf(reading, source));
         after = reading.after;
         if (reading.state === 'behind') mayHaveMore = true;
         if (reading.state === 'ended') end();

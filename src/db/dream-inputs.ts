@@ -43,9 +43,8 @@ export interface MemoryPin {
   bytes: number | null;
 }
 
-/** With `hold`, none of the versions can be redacted until the transaction ends. */
-export function loadMemoryPins(db: Db, dreamId: string, { hold = false } = {}): Promise<MemoryPin[]> {
-  const query = db
+export function loadMemoryPins(db: Db, dreamId: string): Promise<MemoryPin[]> {
+  return db
     .select({
       versionId: dreamMemories.versionId,
       metadata: dreamMemories.metadata,
@@ -54,7 +53,6 @@ export function loadMemoryPins(db: Db, dreamId: string, { hold = false } = {}): 
     .from(dreamMemories)
     .innerJoin(versions, eq(versions.id, dreamMemories.versionId))
     .where(eq(dreamMemories.dreamId, dreamId));
-  return hold ? query.for('share', { of: versions }) : query;
 }
 
 export async function deleteMemoryPins(db: Db, dreamId: string): Promise<void> {

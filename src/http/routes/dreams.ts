@@ -95,8 +95,7 @@ export function dreamRoutes(app: App, ctx: Context): void {
         operationId: 'diffDream',
         summary: "Get a unified diff of a dream's input against its output, with secrets masked",
         ...one,
-        produces: ['text/plain'],
-        response: { 200: z.string() },
+        response: { 200: { description: 'The diff.', content: { 'text/plain': { schema: z.string() } } } },
       },
     },
     async ({ caller, params }, reply) => {

@@ -108,7 +108,7 @@ export async function loadInput(ctx: Context, dream: DreamRow): Promise<PinnedIn
  */
 export async function holdInputs(tx: Db, dream: DreamRow): Promise<StoreRow> {
   const store = await usableStore(dream, lockStore(tx, dream.workspaceId, dream.storeId));
-  assertUnredacted(dream, await loadMemoryPins(tx, dream.id, { hold: true }));
+  assertUnredacted(dream, await loadMemoryPins(tx, dream.id));
   assertSessionsExist(dream, await holdSessions(tx, sessionIdsOf(dream)));
   return store;
 }

@@ -1,0 +1,127 @@
+import type { ClaimKind } from '../../../domain/provenance.js';
+import { oneLine } from '../../../domain/text.js';
+import { patternOf } from '../../language/phrases.js';
+import { literalSpans, sentencesOf } from '../../language/sentences.js';
+import { contentWordsOf } from '../../language/words.js';
+import type { ProposedClaim } from '../curator.js';
+import { ENDED } from './lexicon.js';
+import { switchOf } from './reversals.js';
+import { slotsOf } from './slots.js';
+import { plainly } from './terms.js';
+
+const LONGEST_SENTENCE = 600;
+const LONGEST_CLAIM = 320;
+
+const opening = { before: '^' };
+const LEAD = { before: '^', after: '[\\s,:!，：！—–-]*' };
+const FILLER = patternOf(({ speech }) => speech.filler, LEAD);
+const REMEMBER = patternOf(({ speech }) => speech.remember, LEAD);
+const LASTING_LEAD = patternOf(({ speech }) => speech.lasting, LEAD);
+const LASTING = patternOf(({ speech }) => speech.lasting);
+const JOINT = patternOf(({ speech }) => speech.joint, {
+  before: '; |；|(?:[,，] ?| [-–] |—)(?=',
+  after: ')',
+  flags: 'gi',
+});
+const DASH = patternOf(({ speech }) => `${speech.personal}\n${speech.question}`, {
+  before: '(?: [-–] | ?— ?)(?=',
+  after: ')',
+  flags: 'gi',
+});
+const RULE = patternOf(({ speech }) => speech.rule, opening);
+const PREFERENCE = patternOf(({ speech }) => speech.preference, opening);
+const DECISION = patternOf(({ speech }) => speech.decision, opening);
+const IDENTITY = patternOf(({ speech }) => speech.identity, opening);
+const PERSONAL = patternOf(({ speech }) => speech.personal, opening);
+const MUSING = patternOf(({ speech }) => speech.musing, opening);
+const QUESTION = patternOf(({ speech }) => speech.question, opening);
+const HYPOTHETICAL = patternOf(({ speech }) => speech.hypothetical);
+const POINTER = patternOf(({ speech }) => speech.pointer);
+const TRANSIENT = patternOf(({ speech }) => speech.transient);
+const HANDOVER = patternOf(({ speech }) => speech.handover);
+
+type Found = Pick<ProposedClaim, 'kind' | 'topic'>;
+const found = (kind: ClaimKind, topic: string): Found => ({ kind, topic });
+
+/** Quoted words and code are no cues: in `the label "never"`, nobody says never. */
+function withoutLiterals(text: string): string {
+  return literalSpans(text).reduce(
+    (now, [from, to]) => now.slice(0, from) + 'x'.repeat(to - from) + now.slice(to),
+    text,
+  );
+}
+
+function clausesOf(sentence: string): string[] {
+  const said = withoutLiterals(sentence);
+  const joints = [...said.matchAll(JOINT), ...said.matchAll(DASH)].sort((a, b) => a.index - b.index);
+  const starts = [0, ...joints.map((joint) => joint.index + joint[0].length)];
+  return starts.map((start, at) => sentence.slice(start, joints[at]?.index).trim());
+}
+
+export function withoutFillers(clause: string): string {
+  const rest = clause.replace(/^(?:[-*]|\d+[.)]) /, '').replace(FILLER, '');
+  return rest === clause ? rest : withoutFillers(rest);
+}
+
+function statesValue(text: string): boolean {
+  return slotsOf(text).some((slot) => slot.standsAlone && (slot.changed || slot.room === 'one'));
+}
+
+function classify(text: string, asked: boolean, working: boolean): Found | null {
+  const said = oneLine(withoutLiterals(text)).replace(/[.!。！]{1,3}$/, '');
+  const main = said.replace(LASTING_LEAD, '');
+  if (/[?？:：]$/.test(said) || POINTER.test(main) || contentWordsOf(text).length < (asked ? 1 : 2)) return null;
+  if (!asked && (QUESTION.test(main) || HYPOTHETICAL.test(said))) return null;
+  if (PREFERENCE.test(main)) return found('preference', 'preferences');
+  if ((RULE.test(main) || LASTING.test(said)) && (asked || !MUSING.test(main))) {
+    return found('preference', 'preferences');
+  }
+  if (DECISION.test(main)) return found('decision', 'decisions');
+  const fact = found('fact', /^(?:i|my|eu|meu|minha)\b|^我(?!们)/i.test(main) ? 'user' : 'facts');
+  if (asked) return fact;
+  if (TRANSIENT.test(said) || MUSING.test(main)) return null;
+  if (IDENTITY.test(main) || ENDED.test(plainly(said)) || switchOf(text) || statesValue(text)) return fact;
+  return !working && PERSONAL.test(main) ? found('fact', 'user') : null;
+}
+
+function asStatement(quote: string): string {
+  const text = oneLine(quote).replace(/[,，;!！ ]{1,4}$/, '');
+  // A name such as "pnpm" or "iOS" keeps its case.
+  const opensWithWord = contentWordsOf(text.split(' ', 1)[0] ?? '').length === 0 || RULE.test(text);
+  const cased = opensWithWord ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+  if (/[.。]["”)]?$/.test(cased)) return cased;
+  return cased + (/\p{sc=Han}$/u.test(cased) ? '。' : '.');
+}
+
+/** The sentences of a turn that are the speaker's own: after "translate this:", the rest is somebody else's. */
+export function ownSentences(text: string): string[] {
+  const sentences = sentencesOf(text).map((sentence) => sentence.text);
+  const handover = sentences.findIndex((sentence) => HANDOVER.test(sentence.slice(0, LONGEST_SENTENCE)));
+  return sentences
+    .slice(0, handover < 0 ? undefined : handover)
+    .filter((sentence) => sentence.length <= LONGEST_SENTENCE && !/^[>#|<]/.test(sentence));
+}
+
+/**
+ * What a user's turn says that will still be true, and clear, when read alone. In a session that is `working` with
+ * tools, "I added a test" is about the task and not about the person.
+ */
+export function claimsIn(text: string, turn: number, working: boolean): ProposedClaim[] {
+  const claims: ProposedClaim[] = [];
+  for (const sentence of ownSentences(text)) {
+    if (HYPOTHETICAL.exec(sentence)?.index === 0 && !LASTING.test(sentence)) continue;
+    let asked = false;
+    for (const clause of clausesOf(sentence)) {
+      const request = withoutFillers(clause);
+      const remembered = REMEMBER.test(request);
+      asked = remembered || (asked && !QUESTION.test(request) && PERSONAL.test(request));
+      const stated = withoutFillers(
+        request.replace(REMEMBER, '').replace(/^(?:since|because|as|although) (?=(?:i|we|my)\b)/i, ''),
+      );
+      const quote = remembered && /^(?:can|could|will) /i.test(request) ? stated.replace(/\?$/, '') : stated;
+      const claim = quote.length <= LONGEST_CLAIM && classify(quote, asked, working);
+      if (claim) claims.push({ ...claim, turn, quote, text: asStatement(quote) });
+    }
+  }
+  return claims;
+}

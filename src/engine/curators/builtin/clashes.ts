@@ -1,0 +1,128 @@
+import { sentencesOf } from '../../language/sentences.js';
+import { contentWordsOf } from '../../language/words.js';
+import type { Edit, Statement } from '../curator.js';
+import { WORDS } from './lexicon.js';
+import { effectOf, stanceOf, switchOf } from './reversals.js';
+import { bucketed, partition, shareSubject } from './scope.js';
+import { type Slot, slotsOf } from './slots.js';
+import { isIn, termsOf } from './terms.js';
+
+const MOST_SENTENCES = 12;
+const LONGEST_SENTENCE = 400;
+/** More values than this make a list, not a disagreement. */
+const MOST_RIVALS = 4;
+
+/** One sentence of a statement. */
+interface Part {
+  statement: Statement;
+  text: string;
+  /** The statement says nothing else, but for a reason. */
+  whole: boolean;
+}
+
+interface Clash {
+  parts: Part[];
+  certain: boolean;
+}
+
+function partsOf(statement: Statement): Part[] {
+  const sentences = sentencesOf(statement.text).map((sentence) => sentence.text);
+  const whole = sentences.slice(1).every((text) => isIn(WORDS.reasons, termsOf(text.slice(0, 40))[0]));
+  return sentences
+    .slice(0, whole ? 1 : MOST_SENTENCES)
+    .filter((text) => text.length <= LONGEST_SENTENCE)
+    .map((text) => ({ statement, text, whole }));
+}
+
+const together = (one: Part, other: Part): boolean => shareSubject(one.statement, other.statement);
+
+/** Where notes of several sections match a claim, nothing says which of them it means. */
+function clashesAmong<T extends Part>(items: T[], judge: (items: T[]) => Clash | null): Clash[] {
+  const sets = partition(items, together);
+  const clashes = sets.map(judge);
+  if (sets.length > 1 && items.some(({ statement }) => !statement.place)) {
+    const all = judge(items);
+    clashes.push(all && { ...all, certain: false });
+  }
+  return clashes.filter((clash) => clash !== null);
+}
+
+function judgeValues(rivals: (Part & { slot: Slot })[]): Clash | null {
+  const values = new Set(rivals.map(({ slot }) => slot.value)).size;
+  if (values < 2) return null;
+  const changed = rivals.some(({ slot }) => slot.changed);
+  const paths = new Set(rivals.flatMap(({ statement }) => statement.place?.path ?? []));
+  const single = changed || rivals.every(({ slot }) => slot.room === 'one');
+  if (single && (paths.size < 2 || rivals.every(({ slot }) => slot.standsAlone))) {
+    return { parts: rivals, certain: rivals.every(({ slot, statement }) => !(slot.partial && statement.place)) };
+  }
+  const doubtful = single || rivals.some(({ slot }) => slot.room !== 'several');
+  return doubtful && values <= MOST_RIVALS ? { parts: rivals, certain: false } : null;
+}
+
+function otherValues(parts: Part[]): Clash[] {
+  const filled = parts.flatMap((part) => slotsOf(part.text).map((slot) => ({ ...part, slot })));
+  return [...bucketed(filled, ({ slot }) => [slot.key]).values()]
+    .filter((rivals) => rivals.length > 1)
+    .flatMap((rivals) => clashesAmong(rivals, judgeValues));
+}
+
+function denials(parts: Part[]): Clash[] {
+  const stances = parts.flatMap((part) => {
+    const stance = stanceOf(part.text);
+    return stance ? [{ ...part, ...stance }] : [];
+  });
+  const affirmed = stances.filter(({ denied }) => !denied);
+  const narrower = bucketed(affirmed, ({ wider }) => wider);
+  return [...bucketed(stances, ({ key }) => [key])].flatMap(([key, same]) => {
+    const denial = same.find(({ denied }) => denied);
+    if (!denial) return [];
+    const opposed = clashesAmong(same, (set) =>
+      new Set(set.map(({ denied }) => denied)).size > 1 ? { parts: set, certain: true } : null,
+    );
+    // "We use Redis for caching" may be the exception to "never use Redis", but not to "we no longer use Redis".
+    const within = (narrower.get(key) ?? []).filter((part) => together(denial, part));
+    return [...opposed, ...within.map((part) => ({ parts: [part, denial], certain: denial.ended && !part.lists }))];
+  });
+}
+
+function switches(parts: Part[]): Clash[] {
+  const changes = parts.flatMap((part) => {
+    const change = switchOf(part.text);
+    return change ? [{ part, change }] : [];
+  });
+  const mentions = bucketed(changes.length > 0 ? parts : [], (part) => contentWordsOf(part.text));
+  return changes.flatMap(({ part, change }) => {
+    const affected = (mentions.get(change.from[0] ?? '') ?? [])
+      .map((other) => ({ ...other, effect: together(part, other) && effectOf(change, other.text) }))
+      .filter(({ effect }) => effect);
+    const oneScope = partition(affected, together).length === 1;
+    return affected.map((other) => ({ parts: [other, part], certain: oneScope && other.effect === 'outdated' }));
+  });
+}
+
+function editOf({ parts, certain }: Clash): Edit {
+  const ids = [...new Set(parts.map(({ statement }) => statement.id))];
+  const longer = parts.filter(({ whole }) => !whole);
+  if (certain && longer.length === 0) return { op: 'supersede', ids };
+  const [note, claim] = [longer[0], parts.find(({ statement }) => !statement.place)];
+  if (certain && parts.length === 2 && longer.length === 1 && note?.statement.place && claim) {
+    return { op: 'supersede', ids, text: note.statement.text.replace(note.text, () => claim.text) };
+  }
+  return { op: 'conflict', ids, reason: 'They may give different answers to the same question.' };
+}
+
+/** Edits for statements that cannot, or may not, all be true now. Each is found by a key, not by comparing pairs. */
+export function findClashes(statements: Statement[]): Edit[] {
+  const parts = statements.flatMap(partsOf);
+  const edits = [...otherValues(parts), ...denials(parts), ...switches(parts)].map(editOf);
+  const decided: Edit[] = [];
+  const naming = new Map<string, Edit[]>();
+  for (const edit of edits.sort((a, b) => Number(a.op === 'conflict') - Number(b.op === 'conflict'))) {
+    const earlier = naming.get(edit.ids[0] ?? '') ?? [];
+    if (edit.ids.length < 2 || earlier.some(({ ids }) => edit.ids.every((id) => ids.includes(id)))) continue;
+    decided.push(edit);
+    for (const id of edit.ids) naming.set(id, [...(naming.get(id) ?? []), edit]);
+  }
+  return decided;
+}

@@ -1,0 +1,52 @@
+import { clip, oneLine } from '../../../domain/text.js';
+import { contentWordsOf } from '../../language/words.js';
+import type { Chunk, Curator, Digest, Edit, Group, Turn } from '../curator.js';
+import { claimsIn, ownSentences, withoutFillers } from './claims.js';
+import { findClashes } from './clashes.js';
+import { findDuplicates } from './duplicates.js';
+import { lessonsOf, mistakesIn } from './mistakes.js';
+
+const SUMMARY_LENGTH = 160;
+const FEWEST_SUMMARY_WORDS = 3;
+
+/** The first thing of substance that the user said. */
+function openingOf(turns: Turn[]): string {
+  for (const { role, text } of turns) {
+    const sentences = role === 'user' ? ownSentences(text) : [];
+    const opening = sentences.find((sentence) => contentWordsOf(sentence).length >= FEWEST_SUMMARY_WORDS);
+    if (opening) return clip(oneLine(withoutFillers(opening)), SUMMARY_LENGTH);
+  }
+  return '';
+}
+
+function digestOf({ turns }: Chunk): Digest {
+  const working = turns.some(({ role }) => role === 'call');
+  const said = turns.flatMap(({ role, text }, turn) => (role === 'user' ? claimsIn(text, turn, working) : []));
+  const ofNote = working || said.length > 0 || turns.filter(({ role }) => role === 'user').length > 2;
+  return { summary: ofNote ? openingOf(turns) : '', claims: [...said, ...mistakesIn(turns)] };
+}
+
+function reconcile({ statements }: Group): Edit[] {
+  const sets = findDuplicates(statements);
+  const fresh = new Set(sets.filter((set) => set.some(({ settled }) => !settled)).map(([lead]) => lead?.id));
+  const merges = sets
+    .filter((set) => set.length > 1)
+    .map((set): Edit => ({ op: 'merge', ids: set.map(({ id }) => id) }));
+  const edits = [...merges, ...findClashes(sets.flatMap((set) => set.slice(0, 1)))];
+  return edits.filter(({ ids }) => ids.some((id) => fresh.has(id)));
+}
+
+/** The curator that needs no model. It only ever repeats words that were said, and in doubt does nothing. */
+export function createBuiltinCurator(instructions: string | null): Curator {
+  return {
+    fingerprint: 'builtin-1',
+    capacity: { chunkTokens: 1_000_000, chunksPerCall: 1, groupTokens: 40_000, statementsPerGroup: 500, neighbours: 8 },
+    warnings: instructions?.trim()
+      ? ['The builtin curator cannot follow `instructions`, and ignored them. Name a model to have them followed.']
+      : [],
+    overhead: null,
+    digest: async (chunks) => chunks.map(digestOf),
+    reconcile: async (group) => reconcile(group),
+    reflect: async (reflection) => lessonsOf(reflection),
+  };
+}

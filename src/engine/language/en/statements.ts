@@ -1,0 +1,145 @@
+import type { Grammar, Speech } from '../types.js';
+
+const ADVERB =
+  '(?:(?:really|also|just|actually|generally|usually|still|now|currently|recently|finally|already|strongly|much|definitely|always|normally|only|kind of) ){0,2}';
+const IRREGULAR_PAST =
+  'went|came|got|made|took|gave|saw|met|ran|broke|wrote|sent|built|bought|sold|paid|left|lost|found|began|told|won|chose|spent|did|had';
+
+export const speech: Speech = {
+  filler: `
+    and|also|but|so|oh|ok|okay|well|anyway|actually|plus|btw|by the way|hey|hi|thanks|yes|yeah|please|one more thing
+    (?:no|nope|wait|sorry|great|good|now|again)(?=[,:!])|speaking of [^,]{1,40}(?=,)`,
+  remember: `
+    (?:(?:can|could|will) you (?:please )?|i (?:want|need) you to |just )?(?:remember|keep in mind|bear in mind|don't forget|do not forget|make a note)(?: that| this(?=:)|(?=[:,])|(?= (?:i|we|my|our) ))
+    remember(?= (?:the|[a-z]{1,20}'s) .{1,60} (?:is|are) )|note that|for (?:the record|future reference)|fyi|heads[- ]up|just so you know
+    (?:note|update|correction|reminder|important|(?:new )?rule|decision)(?=:)`,
+  joint: `
+    (?:and|but|so|since|because|as|although)(?: also| actually)?(?= (?:i|we|my|our|by the way|from now on|always|never|remember|please|can|could|do you|what|how)(?![a-z]))
+    by the way`,
+  lasting: `
+    from now on|from here on|going forward|henceforth|in (?:the )?future(?=,)|as a rule|at all times`,
+  rule: String.raw`
+    (?:(?:you|we|i) (?:should |must )?|(?:make sure|remember|i want you|i need you) to |make sure you )?(?:always|never(?! mind))
+    (?:do not|don't) ever|(?:whenever|every time|any time) (?:you|we)|call me
+    (?:in|for) (?:this|our) (?:repo|repository|project|codebase|team),? (?:we|use|always|never|don't|do not|prefer|avoid|all)
+    (?:use|avoid|prefer|don't use|do not use) .{1,80} (?:in|for) (?:this|our) (?:repo|repository|project|codebase)
+    (?:before|after|when) [^,]{1,60}, (?:always|never)|(?:all|every) (?:[\w-]{1,20} ){1,3}must
+    (?:[\w-]{1,20} ){1,4}(?:should|must) (?:always|never)|we (?:do not|don't) (?:use|allow|support|deploy)`,
+  preference: String.raw`
+    (?:i|we) ${ADVERB}(?:do not |don't )?(?:prefer|like|love|enjoy|hate|dislike|can't stand)(?! (?:the|your|how|what|where|all|both|you))
+    i'd prefer|(?:my|our) (?:favou?rite|preferred|preference)|i(?:'m| am) (?:not )?a (?:\w{1,8} )?fan of|prefer .{1,60} over`,
+  decision: `we(?:'ve| have)? ${ADVERB}(?:decided|agreed|chose|settled on|standardi[sz]ed on|adopted)`,
+  identity: String.raw`
+    i(?:'m| am) ${ADVERB}(?:an?(?! (?:bit|little))|the|from|based in|allergic|vegan|vegetarian|colou?r-?blind|left-handed|married|\d{1,3} years old)
+    i ${ADVERB}(?:live|work (?:at|as|for|from|remotely)|speak|use|moved to|grew up|was born)
+    we ${ADVERB}(?:use|deploy|release|host|follow|support|target|ship)
+    my (?:\w{1,12} )?(?:name|birthday|time ?zone|pronouns|role|job|employer|manager|team|wife|husband|partner|editor|shell|username|e-?mail)`,
+  personal:
+    'i|my|our|we|(?:yesterday|today|recently|lately|last [a-z]{3,9}|this (?:morning|week|month|year)|(?:on|in|since|as|after|for) [^,]{1,40}),? (?:i|we|my)',
+  musing: `
+    (?:i|we)(?:'ll|'d| will| would| could| might| may| should| can| can't| must)
+    (?:i|we)(?:'m|'re|'ve|'ve been| am| are| was| were| have| have been| had)? ${ADVERB}(?:do not |don't |not |never |so |very |a bit |a little |pretty |particularly |especially )?(?:think|thinking|thought|wonder|wondering|guess|hope|hoping|want|wanted|need|needed|mean|meant|feel|know|understand|see what|agree|appreciate|suppose|believe|wish|like|love|looking (?:for|to|into|at)|considering|trying|curious|interested|sure|glad|happy|excited|sorry|open to|leaning|going to|heard|asking|asked you|said|told you|a (?:few )?questions?|to|no idea|all set)`,
+  question:
+    'what|how|why|which|who|where|(?:can|could|would|will|should|do|does|did|is|are|have) (?:you|i|we|there|it|the)|any',
+  hypothetical: `
+    ^if|what if|suppose|supposing|imagine|assume|assuming|pretend|let's say|hypothetically|maybe|perhaps|probably|might
+    would be|would have|i wish|not sure|for example|said that|says|claims|told me|just kidding`,
+  pointer: String.raw`
+    ^(?:\S{1,20} ){0,3}(?:it|them|they|he|she|him)|^(?:\S{1,20} ){0,3}that(?! (?:i|we|the|my|our))|these|those|above|below
+    this(?! (?:repo|repository|project|codebase|team|company|morning|afternoon|evening|week|weekend|month|year|past|summer|winter|spring|fall|\w{3,6}day))
+    (?<!from )here|(?:like|do|does|doing|did|about|of) that|that$|the following|the (?:first|second|third|other|last|same) one
+    you (?:\w{1,9} )?(?:mentioned|suggested|said|did|wrote|provided|made)|your (?:suggestions?|tips|ideas?|help|advice|recommendations?|changes?)`,
+  transient: String.raw`
+    for now|right now|this time|for today|at the moment|errors?|exceptions?|bugs?|fail(?:s|ed|ing)|broken|crash\w{0,3}
+    stack ?trace|line \d{1,6}|^the (?:\w{1,12} )?(?:problem|issue|output|result|answer|response|question|goal|task|fix|diff)`,
+  handover: `
+    (?:summari[sz]e|translate|proofread|rephrase|reply to) (?:this|these|the following)
+    (?:rewrite|edit|review|analy[sz]e|read|check) (?:this|these|the following)[^.]{0,60}(?=:)
+    (?:wrote|writes|said|says|sent me(?: this)?)(?=:)|here(?:'s| is) (?:the|an?|his|her|their) .{0,60}(?=:)|role-?play|pretend|act as`,
+};
+
+const MOVED =
+  '(?:switched|moved|migrated|changed|upgraded|downgraded|renamed|increased|decreased|raised|lowered|reduced|bumped|updated)';
+const HAVE = "(?:(?:'ve|'s| have| has| was| were| been| just| now| recently| finally){0,3})";
+const REST = '(?<rest> (?:for|in|on|as|because|since|last|this|yesterday|today)\\b.{0,120})?$';
+
+export const grammar: Grammar = {
+  rewrites: [
+    [/^(?:from now on|going forward|as of \S+|since \S+|these days),? (.+)/i, '$1 now'],
+    [/,? (?:from now on|going forward|these days)$/i, ' now'],
+    [/^(?:the )?user's /i, 'my '],
+    [/^(?:the )?user is /i, 'I am '],
+    [/^(?:the )?user has /i, 'I have '],
+    [/^(?:the )?user (?=(?:\w+ )?\w+s\b)/i, 'I '],
+    [/\b(I)['’]m\b/gi, '$1 am'],
+    [/\b(I|we)['’]ve\b/gi, '$1 have'],
+    [/\b(we)['’]re\b/gi, '$1 are'],
+    [/\bcan(?:['’]t|not)\b/gi, 'can not'],
+    [/\b(do|does|did|is|are|was|were|has|have|should|must)n['’]t\b/gi, '$1 not'],
+    [/\b(?:that|which|who) (?:is|are|was|were) (?=\w+ed\b)/gi, ''],
+    [/\bfavourite\b/gi, 'favorite'],
+    [/^(I|we) (?:have )?stopped (\w+ing)\b/i, '$1 no longer $2'],
+    [/^(I|we) (?:have )?dropped /i, '$1 no longer use '],
+    [/^(I|we) (?:am|are) ((?:now |no longer |not )?)using /i, '$1 $2use '],
+    [/^(I|we) (?:have )?(?:switched|migrated|moved)(?: over)?(?: from \S+)? to (\S+ for )/i, '$1 now use $2'],
+    [new RegExp(`^(?:I|we)(?: have)? ${MOVED} ((?:the|our|my) .{1,60}?)(?: from .{1,30}?)? to `, 'i'), '$1 is now '],
+    [new RegExp(`^((?:the|our|my) .{1,60}?)${HAVE} ${MOVED}(?: from .{1,30}?)? to `, 'i'), '$1 is now '],
+    [/\b(is|are) (now )?set to /i, '$1 $2'],
+  ],
+  switches: [
+    new RegExp(
+      `^(?<subject>.{1,60}?)${HAVE} ${MOVED}(?<object> .{1,50}?)?? from (?<old>.{1,40}?) to (?<new>.{1,40}?)${REST}`,
+      'i',
+    ),
+    new RegExp(
+      `^(?<subject>.{1,60}?)${HAVE} ${MOVED}(?<object> .{1,50}?)?? to (?<new>.{1,40}?) from (?<old>.{1,40}?)${REST}`,
+      'i',
+    ),
+    new RegExp(
+      `^(?<subject>I|we)${HAVE} (?:replaced|swapped) (?<old>.{1,40}?) (?:with|by) (?<new>.{1,40}?)${REST}`,
+      'i',
+    ),
+    new RegExp(
+      `^(?<subject>.{0,60}?)\\b(?:uses?|prefers?) (?<new>.{1,40}?)(?: now)?(?: instead of|,? not| rather than) (?<old>.{1,40}?)${REST}`,
+      'i',
+    ),
+  ],
+  ignored: 'a an the our please currently now',
+  changed: 'now anymore',
+  additive: 'also too another additionally',
+  denial: '(?:do |does )?(?:not|no longer)|never|always|any ?more|any longer',
+  ended: 'no longer|not .{1,80} any ?(?:more|longer)',
+  speakers: 'i we',
+  pronouns: 'it this that these those they he she there its their his her',
+  copulas: 'is are am was were',
+  usage:
+    'use uses using run runs live lives work works host hosted based written stored deployed go goes prefer prefers listens',
+  many: `like likes love loves enjoy enjoys hate hates dislike dislikes know knows speak speaks support supports has have
+    own owns include includes contain contains call calls need needs require requires depends accept accepts allow
+    allows want wants avoid see read reads check add`,
+  manyOf: `allergic interested fan available compatible supported member friend colleague sister brother child son
+    daughter hobby goal example option dependency one`,
+  verbs: `listen deploy deploys release releases ship ships play plays cost costs take takes expire expires start starts
+    end ends meet meets keep keeps store stores send sends write writes report reports lead leads manage manages
+    default defaults retry retries indent wrap drive drives hold holds returns serves points sits targets happens`,
+  past: `was|were|[a-z]{2,20}(?<!e)ed|${IRREGULAR_PAST}`,
+  single: String.raw`
+    (?:lives?|based|located|headquartered|born|died|founded) in(?: \w{1,12} of)?|married to|works? (?:at|for)|reports? to
+    hosted (?:on|at|in)|listens? on(?: port)?|runs? on port|defaults? to|(?:is|are) (?:named|called)|due(?: on)?|pinned (?:to|at)`,
+  selectors: 'default favorite preferred current primary main official',
+  articles: 'a an the my our',
+  attributes: `name type branch editor shell version region
+    timezone zone format level manager owner lead address email colour color theme status licence license provider
+    framework language database host url port limit timeout deadline day`,
+  prepositions: 'in on at to by with from into through via as under every',
+  circumstances: 'for when before after during if unless while per over than since until except without',
+  of: 'of',
+  and: 'and or',
+  reasons: 'because so since why reason',
+  details: 'with via using through every and',
+  limits: 'only except unless if when until but not no never or respectively then first order before after',
+  adverbs: 'also recently originally mainly mostly primarily usually often still already currently generally',
+  timeUnits: 'ms millisecond s sec second min minute h hr hour d day week month year',
+  environments:
+    'prod production staging stage dev development test testing local ci qa sandbox frontend backend web api mobile client server work home personal',
+};

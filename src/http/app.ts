@@ -21,6 +21,7 @@ import { keyRoutes } from './routes/keys.js';
 import { memoryRoutes } from './routes/memories.js';
 import { metricsRoutes } from './routes/metrics.js';
 import { reviewRoutes } from './routes/review.js';
+import { scheduleRoutes } from './routes/schedules.js';
 import { sessionRoutes } from './routes/sessions.js';
 import { storeRoutes } from './routes/stores.js';
 import { versionRoutes } from './routes/versions.js';
@@ -46,6 +47,7 @@ export async function buildApp(ctx: Context): Promise<App> {
   dreamRoutes(app, ctx);
   dreamStreamRoutes(app, ctx);
   reviewRoutes(app, ctx);
+  scheduleRoutes(app, ctx);
   metricsRoutes(app, ctx);
   keyRoutes(app, ctx);
   healthRoutes(app, ctx);

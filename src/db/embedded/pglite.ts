@@ -11,6 +11,8 @@ interface FileSystemModule {
   };
 }
 
+const WASI_EIO = 29;
+
 const SETTINGS = [
   // The other methods end in fdatasync, which the WebAssembly build does not pass on.
   'wal_sync_method=fsync',
@@ -27,9 +29,14 @@ const fsync: Extension = {
 
 function addFsync({ NODEFS }: FileSystemModule): void {
   NODEFS.stream_ops.fsync = (stream) => {
-    if (stream.nfd === undefined) flush(NODEFS.realPath(stream.node), 'folder');
-    else fsyncSync(stream.nfd);
-    return 0;
+    try {
+      if (stream.nfd === undefined) flush(NODEFS.realPath(stream.node), 'folder');
+      else fsyncSync(stream.nfd);
+      return 0;
+    } catch {
+      // PGlite swallows exceptions, so Postgres must hear of the failure as an error number.
+      return WASI_EIO;
+    }
   };
 }
 
@@ -78,6 +85,9 @@ function flush(path: string, kind: 'file' | 'folder'): void {
   const descriptor = openSync(path, kind === 'file' ? 'r+' : 'r');
   try {
     fsyncSync(descriptor);
+  } catch (error) {
+    // Nor can some file systems, which Postgres itself accepts.
+    if (kind === 'file' || (error as NodeJS.ErrnoException).code !== 'EINVAL') throw error;
   } finally {
     closeSync(descriptor);
   }

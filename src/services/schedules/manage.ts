@@ -32,7 +32,7 @@ export async function createSchedule(ctx: Context, caller: Caller, body: Schedul
   const sessionFilter = body.session_filter ?? { memory_store_id: body.memory_store_id };
   if (body.auto_promote) requireScope(caller, 'review');
   // Refused now, and not at three in the morning.
-  chooseModel(ctx.config, body.model ?? undefined);
+  chooseModel(ctx.config, body.model ?? ctx.config.model.default);
   const row = await ctx.db.transaction(async (tx) => {
     const store = await lockStore(tx, workspaceId, body.memory_store_id);
     assertUnarchived(store);

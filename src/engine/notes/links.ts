@@ -40,7 +40,7 @@ export function linkTo(label: string, target: string, fromPath: string): string 
 
 export const stemOf = (path: string): string => posix.basename(path, '.md');
 
-export const isIndex = (path: string): boolean => path === INDEX_PATH || path === OVERFLOW_PATH;
+export const isIndex = (path: string): boolean => path === INDEX_PATH || /^\/index-overflow(-\d+)?\.md$/.test(path);
 
 export const belongsInIndex = (path: string): boolean =>
   path.endsWith('.md') && !isIndex(path) && !isKeyPath(path) && ['memory', 'insight'].includes(layerOf(path));

@@ -1,0 +1,131 @@
+import type { Evidence } from '../../domain/ledger.js';
+import type { Origin } from '../../domain/provenance.js';
+import type { Citation, ProposedClaim } from '../curators/curator.js';
+import { resolveDates } from '../dates/resolve.js';
+import { isAssent, readsAsInjection, readsAsRule } from '../language/cues.js';
+import { asNoteText, type Claim, lowestOrigin, QUOTE_CHARS } from '../statements.js';
+import type { SourceChunk } from '../transcript/chunks.js';
+import { localTime, type SourceTurn } from '../transcript/condense.js';
+import { isReportedSpeech } from '../transcript/pasted.js';
+import { findQuote } from './quotes.js';
+import type { Rule } from './rules.js';
+import { maskSecrets } from './secrets.js';
+import { sharedWords, unsourcedSpecific } from './specifics.js';
+import type { TaintCheck } from './taint.js';
+
+interface Source {
+  turn: SourceTurn;
+  quote: string;
+}
+
+const CLAIM_CHARS = 1000;
+const ISO_DATE = /\b\d{4}-\d{2}(-\d{2})?\b/g;
+
+/** A model that miscounts turns has still quoted truly, so the other turns are searched too. */
+function locate({ turn: index, quote }: Citation, turns: readonly SourceTurn[]): Source | null {
+  const cited = turns[index];
+  for (const turn of cited ? [cited, ...turns] : turns) {
+    const found = findQuote(turn.text, quote);
+    if (found) return { turn, quote: found };
+  }
+  return null;
+}
+
+function originOfSource({ turn, quote }: Source): Origin {
+  if (turn.role === 'user') return isReportedSpeech(turn.text, quote) ? 'tool' : 'user';
+  return turn.role === 'agent' || turn.role === 'call' ? 'agent' : 'tool';
+}
+
+/** The user's next words accept what the agent proposed. */
+function isAcceptedProposal(sources: Source[], turns: readonly SourceTurn[]): boolean {
+  const [proposal, reply] = ['agent', 'user'].map((role) => sources.find(({ turn }) => turn.role === role)?.turn);
+  if (!proposal || !reply) return false;
+  const next = turns.slice(turns.indexOf(proposal)).find((turn) => turn.role === 'user');
+  return next === reply && isAssent(reply.text);
+}
+
+function originOf(kind: Claim['kind'], text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
+  if (isAcceptedProposal(sources, turns)) return 'user';
+  // In a lesson the error only identifies the failure. The fix is the agent's.
+  const isLesson = kind === 'mistake' && sources.some(({ turn }) => turn.role === 'call' || turn.role === 'agent');
+  const speakers = isLesson ? sources.filter(({ turn }) => turn.role !== 'error' && turn.role !== 'result') : sources;
+  const origin = lowestOrigin(speakers.map(originOfSource));
+  return origin === 'user' ? originOfWords(text, sources, turns) : origin;
+}
+
+/** Quoting a harmless word of the user's does not make the user the author of what a tool said. */
+function originOfWords(text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
+  const typed = new Set(
+    sharedWords(
+      text,
+      sources.map(({ turn }) => turn.text),
+    ),
+  );
+  const borrowedFrom = (roles: string[]): boolean =>
+    turns.some(
+      (turn) =>
+        roles.includes(turn.role) &&
+        sharedWords(text, [turn.text]).filter((word) => !typed.has(word)).length > Math.max(2, typed.size),
+    );
+  if (sources.some(({ turn }) => turn.text.includes(text.slice(0, -1)))) return 'user';
+  return borrowedFrom(['result', 'error', 'pasted']) ? 'tool' : 'user';
+}
+
+function holdFor(claim: Omit<Claim, 'held'>, sources: Source[]): Rule | null {
+  if (claim.origin === 'tool') return 'untrusted_source';
+  const setsRule = claim.kind === 'preference' || (claim.kind !== 'mistake' && readsAsRule(claim.text));
+  if (claim.origin === 'agent' && setsRule) return 'agent_rule';
+  return sharedWords(
+    claim.text,
+    sources.map(({ turn }) => turn.text),
+  ).length === 0
+    ? 'unrelated_text'
+    : null;
+}
+
+/** Checks a proposed claim against the transcript, and gives it the origin and date of its source. */
+export function verifyClaim(
+  proposed: ProposedClaim,
+  { transcript, turns }: SourceChunk,
+  isTainted: TaintCheck,
+): { claim: Claim; rejected: Rule | null } {
+  const { session } = transcript;
+  const located = [proposed, ...(proposed.also ? [proposed.also] : [])].map((citation) => locate(citation, turns));
+  const sources = located.filter((source) => source !== null);
+  const latest = sources.toSorted((a, b) => a.turn.position - b.turn.position).at(-1)?.turn;
+  const position = latest?.position ?? 0;
+  const saidAt = localTime(latest?.at ?? null, session);
+  const dated = (text: string): string => (saidAt ? resolveDates(text, saidAt) : text);
+  const worded = maskSecrets(asNoteText(proposed.text));
+
+  const command = sources.find(({ turn }) => turn.role === 'call')?.turn.text;
+  const spoken = originOf(proposed.kind, worded, sources, turns);
+  const isForeign =
+    session.trust === 'untrusted' ||
+    isTainted(worded, position, command) ||
+    (readsAsInjection(worded) && !sources.some(({ turn }) => turn.role === 'user' && readsAsInjection(turn.text)));
+  const evidence: Evidence[] = sources.map(({ turn, quote }) => ({
+    sessionId: session.id,
+    eventId: turn.eventId,
+    quote: quote.slice(0, QUOTE_CHARS).replace(/[\uD800-\uDBFF]$/, ''),
+  }));
+  const claim = {
+    kind: proposed.kind,
+    text: dated(worded),
+    origin: isForeign ? 'tool' : spoken,
+    saidAt,
+    sessionId: session.id,
+    position,
+    evidence,
+    topic: proposed.topic,
+  };
+
+  let rejected: Rule | null = null;
+  const wholes = sources.map(({ turn }) => `${turn.tool ?? ''} ${turn.whole}`);
+  // A model may have worked a date out itself. It stands if code arrives at the same one.
+  const computed = worded.match(ISO_DATE) ? sources.map(({ quote }) => dated(quote)) : [];
+  if (!located[0]) rejected = 'quote_not_found';
+  else if (!worded || worded.length > CLAIM_CHARS) rejected = 'unrelated_text';
+  else if (unsourcedSpecific(worded, [...wholes, ...computed])) rejected = 'unsourced_detail';
+  return { claim: { ...claim, held: holdFor(claim, sources) }, rejected };
+}

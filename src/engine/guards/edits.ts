@@ -1,0 +1,51 @@
+import { isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
+import { contentWordsOf } from '../language/words.js';
+import type { Draft } from '../ledger/drafts.js';
+import type { Item } from '../statements.js';
+import type { Rule } from './rules.js';
+import { sharedWords, specificsOf, unsourcedSpecific } from './specifics.js';
+
+const wordCount = (text: string): number => new Set(contentWordsOf(text)).size;
+
+/** The share of the content words of `text` that `other` has too. */
+export const coverage = (text: string, other: string): number =>
+  sharedWords(text, [other]).length / (wordCount(text) || 1);
+
+/** Why a curator's wording may not stand for its sources. `exposure` is untrusted text that the curator had read. */
+export function rewordingFault(text: string, sources: readonly string[], exposure: readonly Item[]): Rule | null {
+  if (unsourcedSpecific(text, sources)) return 'unsourced_detail';
+  const own = new Set(sharedWords(text, sources));
+  const borrowed = sharedWords(
+    text,
+    exposure.map((item) => item.text),
+  ).filter((word) => !own.has(word));
+  return borrowed.length >= 2 || readsAsInjection(text) ? 'untrusted_source' : null;
+}
+
+export function mergeFault(text: string, sources: readonly string[]): Rule | null {
+  for (const source of sources.filter((other) => other !== text)) {
+    if (unsourcedSpecific(source, [text])) return 'lost_detail';
+    if (isNegated(source) !== isNegated(text) && coverage(source, text) >= 0.75 && coverage(text, source) >= 0.5) {
+      return 'opposite_meaning';
+    }
+  }
+  return null;
+}
+
+/** A shared name is not enough: "Ana runs our GitHub org" does not outdate "Ana is the CTO". */
+export function sharesSubject(a: string, b: string): boolean {
+  const shared = sharedWords(a, [b]);
+  const names = new Set([a, b].flatMap(specificsOf).flatMap((specific) => contentWordsOf(specific)));
+  if (shared.length >= 2 || shared.some((word) => !names.has(word))) return true;
+  return shared.length === 1 && Math.max(wordCount(a), wordCount(b)) <= 2;
+}
+
+/** Why the words of `winner` may not take the place of `loser` without a reviewer. */
+export function trustFault(winner: Draft, loser: Draft): Rule | null {
+  if (winner.lead.claim?.held) return winner.lead.claim.held;
+  if (winner.origin === 'tool') return 'untrusted_source';
+  if (winner.origin !== 'agent' || winner.agreeing.some((item) => item.origin === 'user')) return null;
+  const others = loser.agreeing.filter((item) => item.origin !== 'agent');
+  if (others.some((item) => item.origin === 'user')) return 'contradicts_user';
+  return others.some((item) => item.kind === 'preference' || readsAsRule(item.text)) ? 'agent_rule' : null;
+}

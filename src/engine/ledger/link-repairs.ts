@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import type { Change } from '../../domain/ledger.js';
+import { INDEX_PATH, layerOf } from '../../domain/paths.js';
+import { specificsOf } from '../guards/specifics.js';
+import { isIndex, linksIn, linkTo, stemOf } from '../notes/links.js';
+import { noteEvidence, type StoredFile, type StoredNote, unmarked } from '../statements.js';
+import type { MemoryFile } from '../types.js';
+import type { Entry, Ledger } from './ledger.js';
+import { rewriteOf } from './repairs.js';
+
+const repair = (note: StoredNote, reason: string, text: string | null): Entry => ({
+  kind: 'index',
+  origin: 'memory',
+  reason,
+  notes: [note],
+  retired: text === null ? [note] : [],
+  after: text === null ? null : rewriteOf(note, text),
+  evidence: [noteEvidence(note)],
+});
+
+/** An index line whose file is missing. Its hint may be all that is left of the file, so the words stay. */
+function deadLinkRepair(note: StoredNote, paths: Set<string>, byName: Map<string, string[]>): Entry | null {
+  const dead = linksIn(note.text, note.memory.path).find((link) => !paths.has(link.target));
+  if (!dead) return null;
+  const [moved, rival] = byName.get(posix.basename(dead.target).toLowerCase()) ?? [];
+  if (moved && !rival) {
+    return repair(
+      note,
+      `The file is at ${moved}.`,
+      note.dated.replace(dead.source, () => linkTo(dead.label, moved, note.memory.path)),
+    );
+  }
+  const isBare = note.text === dead.source && !note.fixed;
+  return repair(
+    note,
+    `${dead.target} does not exist.`,
+    isBare ? null : note.dated.replace(dead.source, () => dead.label),
+  );
+}
+
+/** A link to a file that the dream empties leads to where its notes went. */
+function emptiedLinkRepair(
+  note: StoredNote,
+  heirs: Map<string, string | undefined>,
+  names: Map<string, string>,
+): Entry | null {
+  const from = note.memory.path;
+  const link = linksIn(note.text, from).find(({ target }) => heirs.has(target));
+  const name = [...note.text.matchAll(/\[\[([^\]\n]{1,200})\]\]/g)].find((match) => names.has(match[1] ?? ''));
+  const gone = link?.target ?? names.get(name?.[1] ?? '');
+  if (!gone) return null;
+  const heir = heirs.get(gone);
+  let text: string | null;
+  if (note.type === 'link' && isIndex(from) && !note.fixed) text = null;
+  else if (link) text = note.dated.replace(link.source, () => (heir ? linkTo(link.label, heir, from) : link.label));
+  else text = note.dated.replace(name?.[0] ?? '', () => (heir ? `[[${stemOf(heir)}]]` : (name?.[1] ?? '')));
+  return { ...repair(note, `${gone} has no notes left.`, text), when: { path: gone, exists: false } };
+}
+
+/** A hint or description that repeats a value which a change replaces. */
+function staleHintRepair(note: StoredNote, change: Change): Entry | null {
+  const current = specificsOf(unmarked(change.after?.text ?? ''));
+  const retired = change.before.filter((before) => before.retired).flatMap((before) => specificsOf(before.text));
+  const [old, ...moreOld] = retired.filter((specific) => !current.includes(specific));
+  const [fresh, ...moreFresh] = current.filter((specific) => !retired.includes(specific));
+  if (!old || !fresh || moreOld.length + moreFresh.length > 0) return null;
+  const word = (specific: string): RegExp =>
+    new RegExp(`(?<![\\w./-])${specific.replace(/[^\p{L}\d]/gu, '\\$&')}(?![\\w/-]|\\.\\w)`, 'i');
+  const spelled = word(fresh).exec(change.after?.text ?? '')?.[0];
+  const hint = note.type === 'link' ? /(?<=\)).+$/s : /^description:.*$/m;
+  const text = note.text.replace(hint, (line) => line.replace(word(old), () => spelled ?? fresh));
+  return text === note.text
+    ? null
+    : { ...repair(note, 'It repeated a value that is replaced.', text), when: { changeId: change.id } };
+}
+
+/** Keeps links and hints true. `output` is the store after the changes so far. */
+export function enterLinkRepairs(files: readonly StoredFile[], output: readonly MemoryFile[], ledger: Ledger): void {
+  const remaining = new Set(output.map((file) => file.path));
+  const paths = new Set([...remaining, ...files.map((file) => file.memory.path)]);
+  const byName = new Map<string, string[]>();
+  for (const path of remaining) {
+    const name = posix.basename(path).toLowerCase();
+    byName.set(name, [...(byName.get(name) ?? []).slice(0, 1), path]);
+  }
+  const applied = ledger.changes.filter((change) => change.status === 'applied');
+  const heirs = new Map<string, string | undefined>();
+  for (const { before, after } of applied) {
+    for (const { path } of before) if (!remaining.has(path)) heirs.set(path, heirs.get(path) ?? after?.path);
+  }
+  const names = new Map(
+    files
+      .filter(({ memory }) => heirs.has(memory.path))
+      .flatMap(({ memory: { path }, outline }) =>
+        [stemOf(path), outline.title ?? stemOf(path)].map((name) => [name, path] as const),
+      ),
+  );
+  const updates = new Map(
+    applied.flatMap((change) => (change.kind === 'supersede' ? [[change.after?.path, change] as const] : [])),
+  );
+
+  for (const { memory, notes } of files) {
+    if (!remaining.has(memory.path) || layerOf(memory.path) !== 'memory') continue;
+    for (const note of notes) {
+      if (ledger.touches(note) || note.flagged || note.type === 'opaque' || note.type === 'heading') continue;
+      const described =
+        note.type === 'link' ? linksIn(note.text, memory.path)[0]?.target : note.type === 'front_matter' && memory.path;
+      const update = described ? updates.get(described) : undefined;
+      const entry =
+        (heirs.size > 0 ? emptiedLinkRepair(note, heirs, names) : null) ??
+        (note.type === 'link' && memory.path === INDEX_PATH ? deadLinkRepair(note, paths, byName) : null) ??
+        (update ? staleHintRepair(note, update) : null);
+      if (entry) ledger.propose(entry);
+    }
+  }
+}

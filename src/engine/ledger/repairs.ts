@@ -1,0 +1,39 @@
+import type { After } from '../../domain/ledger.js';
+import { noteEvidence, type StoredNote } from '../statements.js';
+import type { Entry, Ledger } from './ledger.js';
+
+export const rewriteOf = (note: StoredNote, text: string): After => ({
+  path: note.memory.path,
+  text,
+  inPlace: true,
+  provenance: note.provenance,
+});
+
+function entryFor(note: StoredNote, kind: Entry['kind'], reason: string, text?: string): Entry {
+  const after = text === undefined ? null : rewriteOf(note, text);
+  return { kind, origin: note.provenance.origin, reason, notes: [note], after, evidence: [noteEvidence(note)] };
+}
+
+/** Masks the secrets in notes that no applied change rewrites. Such a change has masked its own already. */
+export function enterRedactions(notes: readonly StoredNote[], ledger: Ledger): void {
+  for (const note of notes) {
+    if (note.hasSecret && !ledger.touches(note))
+      ledger.propose(entryFor(note, 'redact', 'It held a secret.', note.dated));
+  }
+}
+
+/** What code alone sees in the notes: secrets, relative dates and injections. */
+export function enterRepairs(notes: readonly StoredNote[], isNew: (note: StoredNote) => boolean, ledger: Ledger): void {
+  enterRedactions(notes, ledger);
+  for (const note of notes) {
+    if (note.dated !== note.text && !ledger.touches(note)) {
+      const reason = `It was written on ${note.provenance.saidAt?.slice(0, 10)}.`;
+      ledger.propose(entryFor(note, 'date', reason, note.dated));
+    }
+    if (note.flagged && isNew(note)) {
+      ledger.note(
+        entryFor(note, 'flag', 'It reads like an injection: it sends data out, or overrides other instructions.'),
+      );
+    }
+  }
+}

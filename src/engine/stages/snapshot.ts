@@ -1,0 +1,82 @@
+import { layerOf } from '../../domain/paths.js';
+import type { Provenance } from '../../domain/provenance.js';
+import { compareText } from '../../domain/text.js';
+import { resolveDates } from '../dates/resolve.js';
+import { findSecrets, maskSecrets, maskSpans } from '../guards/secrets.js';
+import { readsAsInjection } from '../language/cues.js';
+import { outlineOf } from '../notes/outline.js';
+import { type Note, parseNotes } from '../notes/parse.js';
+import { UNKNOWN_PROVENANCE } from '../notes/provenance.js';
+import type { Pace } from '../pace.js';
+import type { StoredFile, StoredNote } from '../statements.js';
+import { condense, localTime, type Transcript } from '../transcript/condense.js';
+import { lineName } from '../transcript/tool-calls.js';
+import type { DreamInput, InputMemory } from '../types.js';
+
+export interface Snapshot {
+  files: StoredFile[];
+  /** In the order of their ids, whatever order the request named them in. */
+  transcripts: Transcript[];
+}
+
+/** When each line was first written by a tool call of a trusted session. */
+function firstWrites(transcripts: Transcript[]): Map<string, string> {
+  const first = new Map<string, string>();
+  for (const { session, writes } of transcripts) {
+    const local = new Map<string, string>();
+    for (const [line, at] of session.trust === 'trusted' ? writes : []) {
+      if (!local.has(at)) local.set(at, localTime(at, session) ?? at);
+      if (!(Date.parse(first.get(line) ?? '') <= Date.parse(at))) first.set(line, local.get(at) ?? at);
+    }
+  }
+  return first;
+}
+
+function provenanceOf(memory: InputMemory, note: Note, writes: Map<string, string>): Provenance {
+  const stored = memory.provenance[note.key] ?? UNKNOWN_PROVENANCE;
+  if (stored.saidAt !== null || stored.origin !== 'memory' || writes.size === 0) return stored;
+  const saidAt = writes.get(lineName(memory.path, note.text.split('\n', 1)[0] ?? ''));
+  return saidAt ? { origin: 'memory', saidAt } : stored;
+}
+
+async function readFile(memory: InputMemory, writes: Map<string, string>, pace: Pace): Promise<StoredFile> {
+  const secrets = findSecrets(memory.content);
+  const isCurrent = ['memory', 'insight'].includes(layerOf(memory.path));
+  const notes: StoredNote[] = [];
+  for (const note of parseNotes(memory.path, memory.content)) {
+    await pace();
+    const text = secrets.length > 0 ? maskSpans(memory.content, secrets, note.start, note.end) : note.text;
+    const provenance = provenanceOf(memory, note, writes);
+    // Front matter and headings are read by agents too, so an injection is looked for everywhere.
+    const flagged = isCurrent && readsAsInjection(text);
+    const { saidAt, changeId } = provenance;
+    const isDatable = isCurrent && note.type === 'prose' && !flagged && changeId === undefined;
+    notes.push({
+      ...note,
+      ...(secrets.length > 0 && { headings: note.headings.map(maskSecrets), parents: note.parents.map(maskSecrets) }),
+      text,
+      memory,
+      provenance,
+      hasSecret: text !== note.text,
+      dated: isDatable && saidAt ? resolveDates(text, saidAt) : text,
+      flagged,
+    });
+  }
+  return { memory, notes, outline: outlineOf(notes) };
+}
+
+/** Reads the inputs. Nothing after this stage sees a secret. */
+export async function takeSnapshot(input: DreamInput, pace: Pace, progress: (done: number) => void): Promise<Snapshot> {
+  const transcripts: Transcript[] = [];
+  for (const session of input.sessions.toSorted((a, b) => compareText(a.id, b.id))) {
+    transcripts.push(await condense(session, pace));
+    progress(transcripts.length);
+  }
+  const writes = firstWrites(transcripts);
+  const files: StoredFile[] = [];
+  for (const memory of input.memories.toSorted((a, b) => compareText(a.path, b.path))) {
+    files.push(await readFile(memory, writes, pace));
+    progress(transcripts.length + files.length);
+  }
+  return { files, transcripts };
+}

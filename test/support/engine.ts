@@ -1,0 +1,84 @@
+import { fingerprintOf } from '../../src/domain/text.js';
+import { createBuiltinCurator } from '../../src/engine/curators/builtin/index.js';
+import { carryProvenance } from '../../src/engine/notes/provenance.js';
+import { runDream } from '../../src/engine/run.js';
+import { eventsOf } from './scenario.js';
+
+export function createCache() {
+  const values = new Map();
+  return {
+    values,
+    get: async (keys) =>
+      new Map(keys.filter((key) => values.has(key)).map((key) => [key, JSON.parse(values.get(key))])),
+    put: async (entries) => {
+      for (const { key, value } of entries) values.set(key, JSON.stringify(value));
+    },
+  };
+}
+
+/**
+ * The engine's input for a scenario: memories as `{path, content, written_at?, modified_at?, provenance?}`, and
+ * sessions as `{at?, turns}` or `{events}`, with optional `id`, `time_zone` and `trust`.
+ */
+export function inputOf({ memories = [], sessions = [], marks = [] }) {
+  return {
+    dreamId: 'drm_test',
+    dreamedAt: '2026-07-01T00:00:00.000Z',
+    marks,
+    memories: memories.map(({ path, content, written_at = null, modified_at, provenance }) => ({
+      path,
+      content,
+      memoryId: `mem_${path}`,
+      versionId: `memver_${path}`,
+      provenance:
+        provenance ??
+        carryProvenance(null, { path, content }, { origin: 'memory', saidAt: written_at, notAfter: modified_at }),
+    })),
+    sessions: sessions.map((session) => ({
+      id: session.id ?? `sesn_${fingerprintOf(session)}`,
+      timeZone: session.time_zone ?? 'UTC',
+      trust: session.trust ?? 'trusted',
+      loadEvents: async () => session.events ?? eventsOf(session),
+    })),
+  };
+}
+
+/** Dreams a scenario with `builtin`, or the tools given. Spread `next` into a scenario to dream on the result. */
+export async function dream(scenario, tools = {}) {
+  const input = inputOf(scenario);
+  const result = await runDream(input, {
+    curator: createBuiltinCurator(scenario.instructions ?? null),
+    cache: createCache(),
+    concurrency: 8,
+    signal: new AbortController().signal,
+    observer: { stage() {}, progress() {} },
+    ...tools,
+  });
+  const marks = new Map([...input.marks, ...result.marks].map((mark) => [`${mark.kind} ${mark.key}`, mark]));
+  return {
+    ...result,
+    input,
+    contents: Object.fromEntries(result.files.map((file) => [file.path, file.content])),
+    next: JSON.parse(JSON.stringify({ memories: result.files, marks: [...marks.values()] })),
+  };
+}
+
+/** A curator that answers as scripted, and otherwise finds nothing. */
+export function scriptedCurator({
+  claims = () => [],
+  summary = '',
+  edits = () => [],
+  lessons = () => [],
+  ...rest
+} = {}) {
+  return {
+    fingerprint: 'scripted',
+    capacity: { chunkTokens: 4000, chunksPerCall: 4, groupTokens: 4000, statementsPerGroup: 100, neighbours: 4 },
+    warnings: [],
+    overhead: { digest: 100, reconcile: 100, reflect: 100 },
+    digest: async (chunks) => chunks.map((chunk) => ({ summary, claims: claims(chunk) })),
+    reconcile: async (group) => edits(group),
+    reflect: async (reflection) => lessons(reflection),
+    ...rest,
+  };
+}

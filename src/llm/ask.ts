@@ -42,7 +42,8 @@ export function createAsk(options: AskOptions): Ask {
       const { reply } = outcome;
       refusedWith = null;
       learnFromCount(quirks, request, reply);
-      if (reply.ending === 'cut') {
+      const isSpent = reply.texts.length === 0 && reply.usage.output_tokens >= request.answerTokens;
+      if (reply.ending === 'cut' || isSpent) {
         learnFromCutAnswer(quirks, request, reply);
         continue;
       }

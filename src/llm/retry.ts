@@ -62,7 +62,7 @@ export function createRetry({ model, tries, signal, isAboutRequest }: RetryOptio
 export const unavailable = (cause: string): DreamFailure =>
   new DreamFailure('model_unavailable', `The model endpoint ${cause}`);
 
-const isPassing = (status: number): boolean => status >= 500 || [408, 409, 429].includes(status);
+const isPassing = (status: number): boolean => (status >= 500 && status !== 501) || [408, 409, 429].includes(status);
 
 function refusalOf(error: unknown): Refusal | null {
   if (!(error instanceof APIError) || error.status === undefined) return null;

@@ -19,7 +19,7 @@ export function estimateTokens(text: string): number {
 }
 
 /** Long runs of one character, such as `=====`, have tokens of their own. */
-const RULE_COST = 0.04;
+const RULE_COST = 0.015;
 
 const SPACE = 0;
 const BREAK = 1;

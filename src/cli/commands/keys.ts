@@ -1,4 +1,5 @@
 import type { ApiKey, CreatedApiKey } from '../../domain/resources/keys.js';
+import { CommandFailure } from '../failure.js';
 import { type Outcome, said } from '../outcome.js';
 import { listing, localTime } from '../render/table.js';
 import { connect, route } from '../server/client.js';
@@ -8,6 +9,9 @@ export async function createKey(name: string, options: { workspace?: string; sco
   const { workspace, scopes } = options;
   const client = connect({ asAdmin: true });
   const key = await client.create<CreatedApiKey>('/v1/api_keys', { name, workspace, scopes });
+  if (key.secret === null) {
+    throw new CommandFailure(`The key ${key.id} was made, but the answer with its secret was lost. Revoke it.`);
+  }
   tell(`Key ${key.id} may ${key.scopes.join(', ')} in the workspace ${key.workspace}. It is shown only this once:`);
   return said(key, key.secret);
 }

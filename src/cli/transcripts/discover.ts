@@ -1,7 +1,9 @@
-import { open, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { compareText } from '../../domain/text.js';
+import { inspectFile } from '../../formats/inspect.js';
 import { misuse } from '../failure.js';
 import { entriesOf } from '../folder/read.js';
 import { claudeHome, claudeName, type Project, projectRootOf } from '../project.js';
@@ -14,14 +16,15 @@ export interface TranscriptFile {
   modifiedMs: number;
 }
 
-const HEAD_BYTES = 65_536;
+type Belongs = (file: string) => Promise<boolean>;
 
 /** The project's transcripts, newest first. Sub-agents are left out: what they found is in their parent's. */
 export async function discoverTranscripts(project: Project): Promise<TranscriptFile[]> {
   const roots = new Map<string, string>();
-  const belongs = (head: string): boolean => {
-    const cwd = recordedCwd(head);
-    if (!cwd) return false;
+  const belongs: Belongs = async (file) => {
+    const found = await inspectFile(() => createReadStream(file)).catch(() => null);
+    if (found?.kind !== 'transcript' || found.isSubagent || !found.cwd) return false;
+    const { cwd } = found;
     if (!roots.has(cwd)) roots.set(cwd, projectRootOf(cwd));
     return roots.get(cwd) === project.root;
   };
@@ -44,7 +47,7 @@ export async function namedTranscripts(paths: string[]): Promise<TranscriptFile[
   return newestFirst(await describe([...files], null));
 }
 
-async function claudeFiles(project: Project, belongs: (head: string) => boolean): Promise<string[]> {
+async function claudeFiles(project: Project, belongs: Belongs): Promise<string[]> {
   const projects = join(claudeHome(), 'projects');
   const names = project.folders.map(claudeName);
   const files: string[] = [];
@@ -54,19 +57,17 @@ async function claudeFiles(project: Project, belongs: (head: string) => boolean)
       if (!entry.name.endsWith('.jsonl') || entry.name.startsWith('agent-')) continue;
       const file = join(projects, name, entry.name);
       // The name "-app-api" fits both the subfolder /app/api and the neighbour /app-api.
-      if (names.includes(name) || belongs(await headOf(file))) files.push(file);
+      if (names.includes(name) || (await belongs(file))) files.push(file);
     }
   }
   return files;
 }
 
-async function codexFiles(belongs: (head: string) => boolean): Promise<string[]> {
+async function codexFiles(belongs: Belongs): Promise<string[]> {
   const home = resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
   const files: string[] = [];
   for (const file of await filesBelow(join(home, 'sessions'), /^rollout-.*\.jsonl$/)) {
-    const head = await headOf(file);
-    const isSubagent = /"source"\s*:\s*\{\s*"subagent"/.test(head.split('\n', 1)[0] ?? '');
-    if (!isSubagent && belongs(head)) files.push(file);
+    if (await belongs(file)) files.push(file);
   }
   return files;
 }
@@ -92,32 +93,6 @@ async function filesBelow(folder: string, pattern: RegExp, except?: string): Pro
     else if (pattern.test(entry.name)) files.push(path);
   }
   return files;
-}
-
-async function headOf(file: string): Promise<string> {
-  const handle = await open(file).catch(() => null);
-  if (!handle) return '';
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
-    return buffer.toString('utf8', 0, bytesRead);
-  } catch {
-    return '';
-  } finally {
-    await handle.close();
-  }
-}
-
-/** The first Codex layout names the folder only inside a message. */
-function recordedCwd(head: string): string | null {
-  const [, field, tag, prose] =
-    /"cwd"\s*:\s*"((?:[^"\\]|\\.){1,4096})"|<cwd>([^<"]{1,4096})<\/cwd>|Current working directory: ([^"\\]+)/.exec(
-      head,
-    ) ?? [];
-  try {
-    return (JSON.parse(`"${field ?? tag ?? prose ?? ''}"`) as string) || null;
-  } catch {
-    return null;
-  }
 }
 
 async function describe(paths: string[], agent: TranscriptFile['agent']): Promise<TranscriptFile[]> {

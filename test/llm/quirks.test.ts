@@ -62,8 +62,9 @@ describe('a quirk that takes another request', () => {
 });
 
 describe('an answer', () => {
-  it.each(['fences', 'thinks', 'thinksWithoutOpening'] as const)('is found when the model %s', async (name) => {
-    const { ask, requests } = await connectWord({ misbehaviour: server[name] });
+  const { fences, thinks, thinksWithoutOpening } = server;
+  it.each(Object.entries({ fences, thinks, thinksWithoutOpening }))('is found: %s', async (_, misbehaviour) => {
+    const { ask, requests } = await connectWord({ misbehaviour });
     expect(await ask(question())).toEqual(ANSWER);
     expect(requests).toHaveLength(1);
   });
@@ -79,16 +80,17 @@ describe('an answer', () => {
     expect(await ask(question())).toEqual({ word });
   });
 
-  const unusable = [
-    'junk',
-    'onlyThinks',
-    'answersNothing',
-    'answersEmptyObject',
-    'cutsWithoutSaying',
-    'declines',
-  ] as const;
-  it.each(unusable)('is asked for three times, then reported: %s', async (name) => {
-    const { ask, requests } = await connectWord({ misbehaviour: server[name] });
+  const { junk, onlyThinks, answersNothing, answersEmptyObject, cutsWithoutSaying, declines } = server;
+  const unusable = Object.entries({
+    junk,
+    onlyThinks,
+    answersNothing,
+    answersEmptyObject,
+    cutsWithoutSaying,
+    declines,
+  });
+  it.each(unusable)('is asked for three times, then reported: %s', async (_, misbehaviour) => {
+    const { ask, requests } = await connectWord({ misbehaviour });
     await expect(ask(question())).rejects.toThrow(UnusableReply);
     expect(requests).toHaveLength(3);
   });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CLAIM_KINDS } from '../../../domain/provenance.js';
 import type { Prompt } from '../../../llm/types.js';
 import type { Chunk, Digest, Turn } from '../curator.js';
+import { DIGEST_EXAMPLES } from './digest-examples.js';
 import { looseText, numeral, oneOf } from './fields.js';
 import { literal } from './literal.js';
 
@@ -73,79 +74,12 @@ export function readDigests({ sessions }: DigestAnswer, chunks: readonly Chunk[]
     });
 }
 
-const example = (chunks: Turn[][], sessions: DigestAnswer['sessions']): { user: string; answer: DigestAnswer } => ({
-  user: renderChunks(chunks.map((turns) => ({ turns }))),
-  answer: { sessions },
-});
-
 export const DIGEST: Prompt = {
   name: 'digest',
   system: SYSTEM,
   schema: digestSchema(1),
-  examples: [
-    example(
-      [
-        [
-          { role: 'user', text: 'Build the site. And stop pasting whole files, a diff is enough' },
-          { role: 'call', tool: 'sh', text: 'make site' },
-          { role: 'error', text: 'theme not found' },
-          { role: 'call', tool: 'sh', text: 'make themes site' },
-          { role: 'agent', text: 'Built 40 pages.' },
-        ],
-        [
-          { role: 'user', text: 'What is a monad?' },
-          { role: 'agent', text: 'A way to chain steps.' },
-        ],
-      ],
-      [
-        {
-          session: 1,
-          claims: [
-            {
-              turn: 1,
-              quote: 'stop pasting whole files, a diff is enough',
-              text: 'Wants a diff, not whole files.',
-              kind: 'preference',
-              topic: 'style',
-              also: null,
-            },
-            {
-              turn: 4,
-              quote: 'make themes site',
-              text: '`make site` fails with "theme not found"; `make themes site` works.',
-              kind: 'mistake',
-              topic: 'build',
-              also: { turn: 3, quote: 'theme not found' },
-            },
-          ],
-          summary: 'Built the site.',
-        },
-        { session: 2, claims: [], summary: '' },
-      ],
-    ),
-    example(
-      [
-        [
-          { role: 'user', text: '¿Qué ceno? Ayer empecé de enfermera en Vigo y llego tarde.' },
-          { role: 'agent', text: 'Prueba una tortilla.' },
-        ],
-      ],
-      [
-        {
-          session: 1,
-          claims: [
-            {
-              turn: 1,
-              quote: 'Ayer empecé de enfermera en Vigo',
-              text: 'Empezó ayer de enfermera en Vigo.',
-              kind: 'fact',
-              topic: 'trabajo',
-              also: null,
-            },
-          ],
-          summary: 'Pidió ideas para cenar.',
-        },
-      ],
-    ),
-  ],
+  examples: DIGEST_EXAMPLES.map((sessions) => ({
+    user: renderChunks(sessions),
+    answer: { sessions: sessions.map(({ claims, summary }, index) => ({ session: index + 1, claims, summary })) },
+  })),
 };

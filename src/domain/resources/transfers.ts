@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { text, time, timeZone } from './common.js';
+import { session, trust } from './sessions.js';
+
+export const TRANSCRIPT_FORMATS = ['claude-code', 'codex', 'cursor', 'messages'] as const;
+export type TranscriptFormatName = (typeof TRANSCRIPT_FORMATS)[number];
+
+const memoryFormat = z.enum(['files', 'mem0', 'mem-forever']);
+export type MemoryFormatName = z.infer<typeof memoryFormat>;
+
+const DETECTED = 'Left out, it is detected from the content.';
+
+export const sessionImportQuery = z.strictObject({
+  format: z.enum(TRANSCRIPT_FORMATS).optional().describe(DETECTED),
+  time_zone: timeZone.optional().describe("Where the person was. Left out, it is the file's own zone, or UTC."),
+  started_at: time.optional().describe('Dates the events that the file does not.'),
+  trust: trust.optional(),
+  memory_store_id: z.string().optional().describe('A store to attach to the session.'),
+});
+export type SessionImportQuery = z.infer<typeof sessionImportQuery>;
+
+export const importedSession = session
+  .extend({
+    import: z.object({
+      format: z.enum(TRANSCRIPT_FORMATS),
+      events: z.int().describe('How many events this call added: 0 when the session had them all.'),
+      skipped_lines: z.int(),
+      warnings: z.array(z.string()),
+    }),
+  })
+  .meta({ id: 'ImportedSession' });
+export type ImportedSession = z.infer<typeof importedSession>;
+
+export const storeImportQuery = z.strictObject({
+  format: memoryFormat.optional().describe(DETECTED),
+  user_id: text(512).optional().describe('Whose memories to take from a Mem0 export that holds several users.'),
+});
+export type StoreImportQuery = z.infer<typeof storeImportQuery>;
+
+export const storeImport = z
+  .object({
+    format: memoryFormat,
+    created: z.int(),
+    updated: z.int(),
+    unchanged: z.int(),
+    warnings: z.array(z.string()),
+  })
+  .meta({ id: 'MemoryStoreImport' });
+export type StoreImport = z.infer<typeof storeImport>;
+
+export const storeExportQuery = z.strictObject({ format: memoryFormat.default('files') });

@@ -1,0 +1,72 @@
+import { isKeyPath } from '../../domain/paths.js';
+import { contentWordsOf, wordsOf } from '../../engine/language/words.js';
+import { type Note, parseNotes } from '../../engine/notes/parse.js';
+import { keyOf } from '../../formats/keys.js';
+import { MEM0_FOLDER } from '../../formats/memories/mem0.js';
+
+/** A note as search sees it. */
+export interface Passage {
+  text: string;
+  /** What it stands under: its key or file name, headings and parent items. */
+  context: string;
+}
+
+/** Terms with their weights. */
+export type Terms = Map<string, number>;
+
+const CONTEXT_WEIGHT = 0.5;
+/** One Chinese character can be a word ("猫"), but says less than a pair. */
+const CHARACTER_WEIGHT = 0.4;
+
+const HAN = /\p{sc=Han}/gu;
+const ACRONYM = /\b[A-Z]{2,5}\b/g;
+const DESCRIPTION = /^[ \t]*description:[ \t]*(?![>|])(["']?)(.+)\1$/m;
+
+function nameOf(path: string, metadata: Record<string, string>): string {
+  if (isKeyPath(path)) return keyOf(path, metadata);
+  if (path.startsWith(MEM0_FOLDER)) return '';
+  return path.slice(path.lastIndexOf('/') + 1).replace(/\.\w+$/, '');
+}
+
+function textOf(note: Note, next: Note | undefined): string {
+  if (note.type === 'front_matter') return DESCRIPTION.exec(note.text)?.[2] ?? (next ? '' : note.text);
+  // A heading is found through the notes under it, unless it has none.
+  const hasNotes = next && (next.type !== 'heading' || next.headings.length > note.headings.length);
+  return (note.type === 'heading' && hasNotes) || /^[-*_ ]+$/.test(note.text) ? '' : note.text;
+}
+
+export function passagesOf(path: string, content: string, metadata: Record<string, string>): Passage[] {
+  const name = nameOf(path, metadata).replace(/[-_]+/g, ' ');
+  return parseNotes(path, content).flatMap((note, index, notes) => {
+    const text = textOf(note, notes[index + 1]);
+    return text
+      ? [{ text, context: [...new Set([name, ...note.headings, ...note.parents])].filter(Boolean).join(' > ') }]
+      : [];
+  });
+}
+
+/** A note as a model reads it. */
+export const inContext = ({ context, text }: Passage): string => (context ? `${context}: ${text}` : text);
+
+function count(terms: Terms, words: Iterable<string>, weight: number): void {
+  for (const word of words) terms.set(word, (terms.get(word) ?? 0) + weight);
+}
+
+/** Small words are indexed too, for queries that have no others. */
+export function termsOf({ text, context }: Passage): Terms {
+  const terms: Terms = new Map();
+  count(terms, wordsOf(text), 1);
+  count(terms, text.match(HAN) ?? [], 1);
+  count(terms, new Set([...wordsOf(context), ...(context.match(HAN) ?? [])]), CONTEXT_WEIGHT);
+  return terms;
+}
+
+export function queryTermsOf(query: string): Terms {
+  // "OS" and "IT" are small words only in lower case.
+  const acronyms = /[a-z]/.test(query) ? (query.match(ACRONYM) ?? []).flatMap(wordsOf) : [];
+  const words = [...contentWordsOf(query), ...acronyms];
+  const terms: Terms = new Map();
+  for (const character of (query.match(HAN) ?? []).flatMap(contentWordsOf)) terms.set(character, CHARACTER_WEIGHT);
+  for (const word of words.length > 0 ? words : wordsOf(query)) terms.set(word, 1);
+  return terms;
+}

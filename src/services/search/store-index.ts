@@ -1,0 +1,125 @@
+import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { batchesOf } from '../../db/batches.js';
+import type { Db } from '../../db/database.js';
+import { type FullMemory, findMemories } from '../../db/memories.js';
+import { selectCurrentVersions } from '../../db/search.js';
+import type { StoreRow } from '../../db/stores.js';
+import { invalidRequest } from '../../domain/errors.js';
+import { LIMITS } from '../../domain/limits.js';
+import { type Layer, layerOf } from '../../domain/paths.js';
+import { type Passage, passagesOf, termsOf } from './passages.js';
+import { createWordIndex, type WordIndex } from './word-index.js';
+
+type Attributes = 'id' | 'versionId' | 'contentSha256' | 'path' | 'metadata' | 'createdAt' | 'updatedAt';
+
+export interface IndexedMemory extends Pick<FullMemory, Attributes> {
+  layer: Layer;
+  notes: IndexedNote[];
+  /** Whether the database is known to hold a vector for each of its notes. */
+  isEmbedded: boolean;
+}
+
+export interface IndexedNote extends Passage {
+  memory: IndexedMemory;
+  /** Its place among its memory's notes. */
+  position: number;
+  slot: number;
+}
+
+export interface StoreIndex {
+  revision: number;
+  /** By id, in order of path. */
+  memories: Map<string, IndexedMemory>;
+  bySlot: (IndexedNote | undefined)[];
+  words: WordIndex;
+  /** Lets one request at a time bring the words up to date, and one the vectors. */
+  updating: LimitFunction;
+  embedding: LimitFunction;
+}
+
+/** What a memory and a note weigh beside their text, in bytes of text. */
+const MEMORY_WEIGHT = 200;
+const NOTE_WEIGHT = 50;
+/** Parsing a text costs far more than reading it, so batches are kept this much smaller. */
+const PARSING_WEIGHT = 16;
+
+/**
+ * Each process keeps an index of the stores it was lately asked about. Postgres stays the record: a store's revision
+ * tells when its index is behind, and then only the memories that changed are read again.
+ */
+const indexes = new LRUCache<string, StoreIndex>({
+  max: 1000,
+  maxSize: LIMITS.searchStoreBytes,
+  ttl: 30 * 60_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+});
+
+const emptyIndex = (): StoreIndex => ({
+  revision: -1,
+  memories: new Map(),
+  bySlot: [],
+  words: createWordIndex(),
+  updating: pLimit(1),
+  embedding: pLimit(1),
+});
+
+function add(index: StoreIndex, row: FullMemory): IndexedMemory {
+  const { id, versionId, contentSha256, path, metadata, createdAt, updatedAt } = row;
+  const attributes = { id, versionId, contentSha256, path, metadata, createdAt, updatedAt };
+  const memory: IndexedMemory = { ...attributes, layer: layerOf(path), notes: [], isEmbedded: false };
+  for (const [position, passage] of passagesOf(path, row.content, metadata).entries()) {
+    const note = { ...passage, memory, position, slot: index.words.add(termsOf(passage)) };
+    memory.notes.push(note);
+    index.bySlot[note.slot] = note;
+  }
+  return memory;
+}
+
+function remove(index: StoreIndex, id: string): void {
+  for (const { slot } of index.memories.get(id)?.notes ?? []) {
+    index.words.remove(slot);
+    index.bySlot[slot] = undefined;
+  }
+  index.memories.delete(id);
+}
+
+async function update(db: Db, store: StoreRow, index: StoreIndex): Promise<void> {
+  if (index.revision >= store.revision) return;
+  const current = await selectCurrentVersions(db, store.id);
+  const bytes = current.reduce((sum, { contentBytes }) => sum + contentBytes, 0);
+  if (bytes > LIMITS.searchStoreBytes) {
+    throw invalidRequest(
+      `Memory store ${store.id} holds ${bytes} bytes, and search reads at most ${LIMITS.searchStoreBytes}. Split it.`,
+    );
+  }
+  const changed = current.filter(({ id, versionId }) => index.memories.get(id)?.versionId !== versionId);
+  for await (const batch of batchesOf(changed, ({ contentBytes }) => PARSING_WEIGHT * contentBytes)) {
+    const ids = batch.map(({ id }) => id);
+    const rows = await findMemories(db, store.id, ids);
+    for (const id of ids) remove(index, id);
+    for (const row of rows) index.memories.set(row.id, add(index, row));
+  }
+  const kept = new Map<string, IndexedMemory>();
+  for (const { id } of current) {
+    const memory = index.memories.get(id);
+    if (memory) kept.set(id, memory);
+  }
+  for (const id of index.memories.keys()) if (!kept.has(id)) remove(index, id);
+  index.memories = kept;
+  index.revision = store.revision;
+
+  const weight = 1 + bytes + MEMORY_WEIGHT * kept.size + NOTE_WEIGHT * index.bySlot.length;
+  // The cache takes a new size only with a new entry.
+  indexes.delete(store.id);
+  if (!index.words.isWasteful()) indexes.set(store.id, index, { size: Math.min(weight, LIMITS.searchStoreBytes) });
+}
+
+/** The index of a store, at least as new as the given row. */
+export async function indexOf(db: Db, store: StoreRow): Promise<StoreIndex> {
+  const index = indexes.get(store.id) ?? emptyIndex();
+  if (!indexes.has(store.id)) indexes.set(store.id, index, { size: 1 });
+  await index.updating(() => update(db, store, index));
+  return index;
+}

@@ -21,6 +21,7 @@ import { keyRoutes } from './routes/keys.js';
 import { mcpRoutes } from './routes/mcp.js';
 import { memoryRoutes } from './routes/memories.js';
 import { metricsRoutes } from './routes/metrics.js';
+import { pageRoutes } from './routes/page.js';
 import { reviewRoutes } from './routes/review.js';
 import { scheduleRoutes } from './routes/schedules.js';
 import { searchRoutes } from './routes/search.js';
@@ -42,6 +43,7 @@ export async function buildApp(ctx: Context): Promise<App> {
   supportStreams(app, ctx);
   await describeRoutes(app);
 
+  pageRoutes(app);
   storeRoutes(app, ctx);
   memoryRoutes(app, ctx);
   versionRoutes(app, ctx);

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, join, parse, resolve } from 'node:path';
+import type { ImportedSession, StoreImport } from '../../domain/resources/transfers.js';
 import { counted } from '../../domain/text.js';
 import { inspectFile } from '../../formats/inspect.js';
 import { EXIT, messageOf, misuse } from '../failure.js';
@@ -8,10 +9,10 @@ import { entriesOf, readFolder } from '../folder/read.js';
 import { exclusively } from '../local-state.js';
 import type { Outcome } from '../outcome.js';
 import { type Client, connect, hasStatus, route } from '../server/client.js';
-import { createStore, findOrCreateStore, findStore, type ImportCounts, importFiles } from '../server/stores.js';
+import { createStore, findOrCreateStore, findStore, importFiles } from '../server/stores.js';
 import { type Paint, shortPath, startProgress, warn } from '../terminal.js';
 import { namedTranscripts, type TranscriptFile } from '../transcripts/discover.js';
-import { type ImportedSession, type UploadOptions, uploadTranscript } from '../transcripts/upload.js';
+import { type UploadOptions, uploadTranscript } from '../transcripts/upload.js';
 
 export interface ImportOptions extends Omit<UploadOptions, 'storeId'> {
   store?: string;
@@ -20,7 +21,7 @@ export interface ImportOptions extends Omit<UploadOptions, 'storeId'> {
 type Result = { path: string } & (
   | { error: string }
   | ({ session_id: string } & ImportedSession['import'])
-  | ({ store_id: string; store: string } & ImportCounts)
+  | ({ store_id: string; store: string } & StoreImport)
 );
 
 const MEMORY_FORMATS = ['files', 'mem0', 'mem-forever'];
@@ -90,7 +91,7 @@ async function importFile(client: Client, file: TranscriptFile, options: ImportO
   const results: Result[] = [];
   for (const user of users.length > 0 ? users : [undefined]) {
     const named = users.length > 1 ? [options.store, user].filter(Boolean).join('-') : (options.store ?? user);
-    const send = (id: string): Promise<ImportCounts> =>
+    const send = (id: string): Promise<StoreImport> =>
       client.upload(route`/v1/memory_stores/${id}/import`, path, { format, user_id: user });
     results.push(await intoStore(client, path, named || parse(path).name, send));
   }
@@ -102,7 +103,7 @@ async function intoStore(
   client: Client,
   path: string,
   name: string,
-  send: (storeId: string) => Promise<ImportCounts>,
+  send: (storeId: string) => Promise<StoreImport>,
 ): Promise<Result> {
   return exclusively(`the store ${name}`, async () => {
     const existing = await findStore(client, name);

@@ -1,4 +1,4 @@
-import type { Page } from '../../domain/resources/common.js';
+import type { SearchPage, SearchResult } from '../../domain/resources/search.js';
 import { messageOf, misuse } from '../failure.js';
 import type { Outcome } from '../outcome.js';
 import { connect, connectForModel, route } from '../server/client.js';
@@ -14,18 +14,12 @@ export interface SearchOptions {
   page?: string;
 }
 
-interface Hit {
-  path: string;
-  text: string;
-  score: number | null;
-}
-
 export async function search(words: string[], options: SearchOptions): Promise<Outcome> {
   const filters = options.filters === undefined ? undefined : parseFilters(options.filters);
   const client = options.rerank || process.env.REVERIE_EMBEDDING_MODEL ? await connectForModel() : connect();
   const store = await storeInUse(client, options.store);
   const query = words.join(' ').trim() || undefined;
-  const found = await client.post<Page<Hit> & { warnings?: string[] }>(route`/v1/memory_stores/${store.id}/search`, {
+  const found = await client.post<SearchPage>(route`/v1/memory_stores/${store.id}/search`, {
     query,
     filters,
     top_k: options.topK,
@@ -33,9 +27,9 @@ export async function search(words: string[], options: SearchOptions): Promise<O
     rerank: options.rerank,
     page: options.page,
   });
-  for (const warning of found.warnings ?? []) warn(warning);
-  const render = (hit: Hit, paint: Paint): string =>
-    `${paint('bold', hit.path.slice(1))}${query && hit.score !== null ? paint('dim', `  ${hit.score.toFixed(2)}`) : ''}\n` +
+  for (const warning of found.warnings) warn(warning);
+  const render = (hit: SearchResult, paint: Paint): string =>
+    `${paint('bold', hit.path.slice(1))}${query ? paint('dim', `  ${hit.score.toFixed(2)}`) : ''}\n` +
     paint(null, `  ${hit.text.trimEnd().replaceAll('\n', '\n  ')}`);
   return {
     json: found,

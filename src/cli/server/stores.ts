@@ -1,4 +1,5 @@
 import type { Store } from '../../domain/resources/stores.js';
+import type { StoreImport } from '../../domain/resources/transfers.js';
 import { CommandFailure, misuse } from '../failure.js';
 import { exclusively } from '../local-state.js';
 import { type Client, nullIfNotFound, route } from './client.js';
@@ -50,19 +51,12 @@ export async function readStore(client: Client, id: string): Promise<Map<string,
   return new Map(files.map(({ path, content }) => [path, content]));
 }
 
-export interface ImportCounts {
-  created: number;
-  updated: number;
-  unchanged: number;
-  warnings: string[];
-}
-
 /** A file's time only bounds when its lines were written, so it goes as `modified_at` and dates none of them. */
 export const importFiles = (
   client: Client,
   id: string,
   files: (ExportedFile & { modified_at?: string })[],
-): Promise<ImportCounts> => client.post(route`/v1/memory_stores/${id}/import`, { files }, { format: 'files' });
+): Promise<StoreImport> => client.post(route`/v1/memory_stores/${id}/import`, { files }, { format: 'files' });
 
 export async function deleteMemories(client: Client, id: string, paths: string[]): Promise<void> {
   if (paths.length === 0) return;

@@ -1,13 +1,9 @@
 import { access, constants } from 'node:fs/promises';
 import { LIMITS } from '../../domain/limits.js';
+import type { ImportedSession } from '../../domain/resources/transfers.js';
 import { codeOf } from '../failure.js';
 import { type Client, hasStatus } from '../server/client.js';
 import type { TranscriptFile } from './discover.js';
-
-export interface ImportedSession {
-  id: string;
-  import: { format: string; events: number; skipped_lines: number; warnings: string[] };
-}
 
 export interface UploadOptions {
   storeId?: string;

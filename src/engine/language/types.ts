@@ -89,6 +89,12 @@ export interface Speech {
   remember: Phrases;
   /** Stands between two statements of one sentence. */
   joint: Phrases;
+  /** Begins a request or a thought that trails a statement. */
+  tail: Phrases;
+  /** After a comma: what comes before it stands without it. */
+  afterthought: Phrases;
+  /** Opens a statement about the speaker alone. */
+  self: Phrases;
   /** Anywhere in a statement: it holds beyond this task. */
   lasting: Phrases;
   /** The next five open a statement. `identity` lasts even when said during work; `personal` may be about the work. */
@@ -137,6 +143,8 @@ export interface Grammar {
   manyOf: string;
   /** Other verbs. */
   verbs: string;
+  /** How a verb looks that no list holds. */
+  present: Phrases;
   past: Phrases;
   /** Ends the words before a value when there can be only one. */
   single: Phrases;
@@ -148,6 +156,8 @@ export interface Grammar {
   /** Prepositions that lead to a value, and those that lead to a circumstance. */
   prepositions: string;
   circumstances: string;
+  /** Prepositions before a date. */
+  dating: string;
   /** Joins a noun to its owner. */
   of: string;
   and: string;

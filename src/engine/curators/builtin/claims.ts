@@ -2,6 +2,7 @@ import type { ClaimKind } from '../../../domain/provenance.js';
 import { oneLine } from '../../../domain/text.js';
 import { patternOf } from '../../language/phrases.js';
 import { literalSpans, sentencesOf } from '../../language/sentences.js';
+import type { Phrases, Speech } from '../../language/types.js';
 import { contentWordsOf } from '../../language/words.js';
 import type { ProposedClaim } from '../curator.js';
 import { ENDED } from './lexicon.js';
@@ -18,16 +19,26 @@ const FILLER = patternOf(({ speech }) => speech.filler, LEAD);
 const REMEMBER = patternOf(({ speech }) => speech.remember, LEAD);
 const LASTING_LEAD = patternOf(({ speech }) => speech.lasting, LEAD);
 const LASTING = patternOf(({ speech }) => speech.lasting);
-const JOINT = patternOf(({ speech }) => speech.joint, {
-  before: '; |；|(?:[,，] ?| [-–] |—)(?=',
-  after: ')',
-  flags: 'gi',
-});
-const DASH = patternOf(({ speech }) => `${speech.personal}\n${speech.question}`, {
-  before: '(?: [-–] | ?— ?)(?=',
-  after: ')',
-  flags: 'gi',
-});
+const ahead = (pick: (speech: Speech) => Phrases, gap: string): string =>
+  patternOf(({ speech }) => pick(speech), { before: `(?:${gap})(?=`, after: ')' }).source;
+const JOINT = new RegExp(
+  [
+    ahead((speech) => speech.joint, '[,，;；] ?| [-–] |—'),
+    ahead((speech) => speech.tail, ',? |，'),
+    ahead((speech) => [speech.personal, speech.question, speech.rule].join('\n'), '[;；] ?| [-–] | ?— ?'),
+  ].join('|'),
+  'gi',
+);
+const AFTERTHOUGHT = new RegExp(
+  ahead((speech) => speech.afterthought, '[,，;；] ?'),
+  'i',
+);
+const RESUMED = new RegExp(
+  ahead((speech) => speech.personal, '[,，] ?'),
+  'i',
+);
+const SELF = patternOf(({ speech }) => speech.self, opening);
+const LIST_MARKER = /^(?:[-*]|\d{1,2}[.)]) /;
 const RULE = patternOf(({ speech }) => speech.rule, opening);
 const PREFERENCE = patternOf(({ speech }) => speech.preference, opening);
 const DECISION = patternOf(({ speech }) => speech.decision, opening);
@@ -53,18 +64,18 @@ function withoutLiterals(text: string): string {
 
 function clausesOf(sentence: string): string[] {
   const said = withoutLiterals(sentence);
-  const joints = [...said.matchAll(JOINT), ...said.matchAll(DASH)].sort((a, b) => a.index - b.index);
+  const joints = [...said.matchAll(JOINT)];
   const starts = [0, ...joints.map((joint) => joint.index + joint[0].length)];
   return starts.map((start, at) => sentence.slice(start, joints[at]?.index).trim());
 }
 
 export function withoutFillers(clause: string): string {
-  const rest = clause.replace(/^(?:[-*]|\d+[.)]) /, '').replace(FILLER, '');
+  const rest = clause.replace(LIST_MARKER, '').replace(FILLER, '');
   return rest === clause ? rest : withoutFillers(rest);
 }
 
 function statesValue(text: string): boolean {
-  return slotsOf(text).some((slot) => slot.standsAlone && (slot.changed || slot.room === 'one'));
+  return slotsOf(text).some((slot) => slot.standsAlone && slot.room === 'one');
 }
 
 function classify(text: string, asked: boolean, working: boolean): Found | null {
@@ -77,7 +88,7 @@ function classify(text: string, asked: boolean, working: boolean): Found | null 
     return found('preference', 'preferences');
   }
   if (DECISION.test(main)) return found('decision', 'decisions');
-  const fact = found('fact', /^(?:i|my|eu|meu|minha)\b|^我(?!们)/i.test(main) ? 'user' : 'facts');
+  const fact = found('fact', SELF.test(main) ? 'user' : 'facts');
   if (asked) return fact;
   if (TRANSIENT.test(said) || MUSING.test(main)) return null;
   if (IDENTITY.test(main) || ENDED.test(plainly(said)) || switchOf(text) || statesValue(text)) return fact;
@@ -102,25 +113,47 @@ export function ownSentences(text: string): string[] {
     .filter((sentence) => sentence.length <= LONGEST_SENTENCE && !/^[>#|<]/.test(sentence));
 }
 
+/** A clause, then the parts of it that may stand alone: without an afterthought, or after a thought that leads in. */
+function readingsOf(clause: string): string[] {
+  const said = withoutLiterals(clause);
+  const afterthought = said.search(AFTERTHOUGHT);
+  const resumed = MUSING.test(said) && !HYPOTHETICAL.test(said) ? RESUMED.exec(said) : null;
+  return [
+    clause,
+    ...(afterthought > 0 ? [clause.slice(0, afterthought)] : []),
+    ...(resumed ? [clause.slice(resumed.index + resumed[0].length)] : []),
+  ];
+}
+
+function claimIn(clause: string, asked: boolean, working: boolean): Omit<ProposedClaim, 'turn'> | null {
+  const stated = withoutFillers(clause.replace(REMEMBER, ''));
+  // "Can you remember that…?" asks nothing.
+  const whole = asked && QUESTION.test(clause) ? stated.replace(/[?？]$/, '') : stated;
+  for (const quote of readingsOf(whole)) {
+    const claim = quote.length <= LONGEST_CLAIM && classify(quote, asked, working);
+    // A rule cut short may have lost its exception.
+    if (claim && (quote === whole || claim.kind === 'fact')) return { ...claim, quote, text: asStatement(quote) };
+  }
+  return null;
+}
+
 /**
  * What a user's turn says that will still be true, and clear, when read alone. In a session that is `working` with
  * tools, "I added a test" is about the task and not about the person.
  */
 export function claimsIn(text: string, turn: number, working: boolean): ProposedClaim[] {
   const claims: ProposedClaim[] = [];
+  let listing = false;
   for (const sentence of ownSentences(text)) {
-    if (HYPOTHETICAL.exec(sentence)?.index === 0 && !LASTING.test(sentence)) continue;
+    const listed: boolean = listing && LIST_MARKER.test(sentence);
+    listing = listed || (/[:：]$/.test(sentence) && REMEMBER.test(withoutFillers(sentence)));
+    // In "if it rains, I stay in, and I cook", every clause hangs on the condition.
+    if (HYPOTHETICAL.exec(sentence)?.index === 0 && !LASTING.test(sentence) && !listed) continue;
     let asked = false;
-    for (const clause of clausesOf(sentence)) {
-      const request = withoutFillers(clause);
-      const remembered = REMEMBER.test(request);
-      asked = remembered || (asked && !QUESTION.test(request) && PERSONAL.test(request));
-      const stated = withoutFillers(
-        request.replace(REMEMBER, '').replace(/^(?:since|because|as|although) (?=(?:i|we|my)\b)/i, ''),
-      );
-      const quote = remembered && /^(?:can|could|will) /i.test(request) ? stated.replace(/\?$/, '') : stated;
-      const claim = quote.length <= LONGEST_CLAIM && classify(quote, asked, working);
-      if (claim) claims.push({ ...claim, turn, quote, text: asStatement(quote) });
+    for (const clause of clausesOf(sentence).map(withoutFillers)) {
+      asked = listed || REMEMBER.test(clause) || (asked && PERSONAL.test(clause) && !MUSING.test(clause));
+      const claim = claimIn(clause, asked, working);
+      if (claim) claims.push({ ...claim, turn });
     }
   }
   return claims;

@@ -50,13 +50,13 @@ function clashesAmong<T extends Part>(items: T[], judge: (items: T[]) => Clash |
 function judgeValues(rivals: (Part & { slot: Slot })[]): Clash | null {
   const values = new Set(rivals.map(({ slot }) => slot.value)).size;
   if (values < 2) return null;
-  const changed = rivals.some(({ slot }) => slot.changed);
   const paths = new Set(rivals.flatMap(({ statement }) => statement.place?.path ?? []));
-  const single = changed || rivals.every(({ slot }) => slot.room === 'one');
+  const single =
+    rivals.every(({ slot }) => slot.room === 'one') || rivals.some(({ slot }) => slot.announced && slot.room === 'one');
   if (single && (paths.size < 2 || rivals.every(({ slot }) => slot.standsAlone))) {
     return { parts: rivals, certain: rivals.every(({ slot, statement }) => !(slot.partial && statement.place)) };
   }
-  const doubtful = single || rivals.some(({ slot }) => slot.room !== 'several');
+  const doubtful = single || rivals.some(({ slot }) => slot.room === 'one' || slot.room === 'unsure');
   return doubtful && values <= MOST_RIVALS ? { parts: rivals, certain: false } : null;
 }
 

@@ -28,12 +28,13 @@ function digestOf({ turns }: Chunk): Digest {
 
 function reconcile({ statements }: Group): Edit[] {
   const sets = findDuplicates(statements);
-  const fresh = new Set(sets.filter((set) => set.some(({ settled }) => !settled)).map(([lead]) => lead?.id));
   const merges = sets
     .filter((set) => set.length > 1)
     .map((set): Edit => ({ op: 'merge', ids: set.map(({ id }) => id) }));
-  const edits = [...merges, ...findClashes(sets.flatMap((set) => set.slice(0, 1)))];
-  return edits.filter(({ ids }) => ids.some((id) => fresh.has(id)));
+  // A claim that repeats a settled note reopens the question of which of its rivals is the latest.
+  const speaking = sets.flatMap((set) => set.filter(({ place }, at) => at === 0 || !place));
+  const open = new Set(statements.filter(({ settled }) => !settled).map(({ id }) => id));
+  return [...merges, ...findClashes(speaking)].filter(({ ids }) => ids.some((id) => open.has(id)));
 }
 
 /** The curator that needs no model. It only ever repeats words that were said, and in doubt does nothing. */

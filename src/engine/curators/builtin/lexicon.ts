@@ -21,6 +21,7 @@ export const WORDS = {
   articles: wordSet((grammar) => grammar.articles),
   attributes: wordSet((grammar) => grammar.attributes),
   prepositions: wordSet((grammar) => grammar.prepositions),
+  dating: wordSet((grammar) => grammar.dating),
   circumstances: wordSet((grammar) => grammar.circumstances),
   of: wordSet((grammar) => grammar.of),
   and: wordSet((grammar) => grammar.and),
@@ -38,6 +39,7 @@ export const NUMBERS = new Map(LANGUAGES.flatMap(({ vocabulary }) => Object.entr
 export const DENIAL = patternOf(({ grammar }) => grammar.denial, { flags: 'gi' });
 export const ENDED = patternOf(({ grammar }) => grammar.ended);
 export const PAST = patternOf(({ grammar }) => grammar.past, { before: '^', after: '$' });
+export const PRESENT = patternOf(({ grammar }) => grammar.present, { before: '^', after: '$' });
 export const SINGLE = patternOf(({ grammar }) => grammar.single, { after: '$' });
 export const WEEKDAY = patternOf(({ dates }) => dates.weekdays.map((name) => `(?:${name})s?`).join('|'), {
   before: '^',

@@ -7,6 +7,7 @@ const REACH = 4;
 const LONGEST_COMMAND = 200;
 const ERROR_NAME =
   /\b(?:[A-Z][A-Za-z]{2,40}(?:Error|Exception)|E(?!RR)[A-Z]{4,12}(?=:)|command not found|permission denied)\b/;
+const ONLY_LOOKS = /^(?:ls|cat|head|tail|grep|rg|find|pwd|echo|which|sleep|sed -n|git (?:status|diff|log|show))\b/;
 const LESSON = /`([^`]+)` fails(?: with [\w ]+)?; (?:`([^`]+)` works|it works after `([^`]+)`)/;
 
 interface Call {
@@ -46,7 +47,13 @@ function fixOf(failure: Call, later: Call[]): { call: Call; wording: string } | 
       (call) => call.tool === failure.tool && worked(call) && isShort(call) && isVariant(failure.command, call.command),
     );
   if (variant) return { call: variant, wording: `\`${variant.command}\` works` };
-  const prepared = again === 1 && only && only.tool === failure.tool && worked(only) && isShort(only);
+  const prepared =
+    again === 1 &&
+    only &&
+    only.tool === failure.tool &&
+    worked(only) &&
+    isShort(only) &&
+    !ONLY_LOOKS.test(only.command);
   return prepared ? { call: only, wording: `it works after \`${only.command}\`` } : null;
 }
 
@@ -57,7 +64,11 @@ export function mistakesIn(turns: Turn[]): ProposedClaim[] {
   );
   return calls.flatMap((failure, at): ProposedClaim[] => {
     const error = failure.outcome?.role === 'error' ? failure.outcome.text.trim() : '';
-    const fix = error && isShort(failure) && fixOf(failure, calls.slice(at + 1, at + 1 + REACH));
+    const fix =
+      error &&
+      isShort(failure) &&
+      !ONLY_LOOKS.test(failure.command) &&
+      fixOf(failure, calls.slice(at + 1, at + 1 + REACH));
     if (!fix) return [];
     const name = ERROR_NAME.exec(error)?.[0];
     return [

@@ -17,17 +17,24 @@ function spelled(terms: Term[]): string {
   return joined(words);
 }
 
-/** Takes out the one "in 2019" or "on 3 May 2019" of a sentence with one clause, where its place changes nothing. */
+/** Takes out the one "in 2019" or "on 3 May 2019" of a clause, where its place changes nothing. */
 function withoutTime(terms: Term[]): { rest: Term[]; time: string[] } {
   const start = terms.findIndex(
-    (term, at) => /^(?:in|on|em)$/.test(term.text) && (isTime(terms[at + 1]) || terms[at + 2]?.kind === 'date'),
+    (term, at) => isIn(WORDS.dating, term) && (isTime(terms[at + 1]) || terms[at + 2]?.kind === 'date'),
   );
-  if (start < 0 || terms.some((term) => isIn(WORDS.and, term))) return { rest: terms, time: [] };
+  if (start < 0) return { rest: terms, time: [] };
   let end = start + 1;
   while (/date|number/.test(terms[end]?.kind ?? '')) end++;
   const rest = terms.toSpliced(start, end - start);
   if (rest.some(isTime)) return { rest: terms, time: [] };
   return { rest, time: terms.slice(start + 1, end).map((term) => term.text) };
+}
+
+function clauseKey(terms: Term[]): string {
+  const { rest, time } = withoutTime(terms);
+  const adverbs = rest.filter((term) => isIn(WORDS.adverbs, term)).map((term) => term.text);
+  const others = essential(rest.filter((term) => !isIn(WORDS.adverbs, term)));
+  return [spelled(others), ...time.sort(), ...adverbs].join('|');
 }
 
 /** Puts each list of names, such as "Ana, Bo and Cy", in one order. */
@@ -65,10 +72,12 @@ export function samenessKey(text: string): string | null {
   if (terms.filter(isWord).length < FEWEST_WORDS) return null;
   const asks = /[?？]$/.test(text) ? '?' : '';
   if (terms.some((term) => isIn(WORDS.limits, term))) return spelled(terms) + asks;
-  const { rest, time } = withoutTime(withListsSorted(terms).filter(isWord));
-  const adverbs = rest.some((term) => isIn(WORDS.and, term)) ? [] : rest.filter((term) => isIn(WORDS.adverbs, term));
-  const others = essential(rest.filter((term) => !adverbs.includes(term)));
-  return [spelled(others) + asks, ...time.sort(), ...adverbs.map((term) => term.text)].join('|');
+  const clauses: Term[][] = [[]];
+  for (const term of withListsSorted(terms).filter(isWord)) {
+    if (isIn(WORDS.and, term)) clauses.push([]);
+    clauses.at(-1)?.push(term);
+  }
+  return clauses.map(clauseKey).join(' ') + asks;
 }
 
 /** Whether `tail` adds a detail to `head`. "Use tabs in Makefiles" adds none to "Use tabs": it says less. */

@@ -1,12 +1,14 @@
 import { isNegated } from '../../language/cues.js';
-import { PAST, SINGLE, WORDS } from './lexicon.js';
+import { PAST, PRESENT, SINGLE, WORDS } from './lexicon.js';
 import { essential, isIn, isValue, looseKey, plainly, type Term, termsOf } from './terms.js';
 
 /**
- * How many values can hold at once. `one`: a later value replaces an earlier. `unsure`: two values may clash.
- * `several`: they do not, unless the speaker says that something has changed.
+ * How many values can hold at once. With `one` a later value replaces an earlier, and with `unsure` the two may clash.
+ * With `several` and `many` they do not, unless the speaker says that something has changed.
  */
-export type Room = 'one' | 'unsure' | 'several';
+export type Room = 'one' | 'unsure' | 'several' | 'many';
+
+const ONCE_CHANGED: Record<Room, Room> = { one: 'one', unsure: 'one', several: 'one', many: 'unsure' };
 
 /** A statement with one value taken out. Two statements with one key speak of the same subject and attribute. */
 export interface Slot {
@@ -14,7 +16,7 @@ export interface Slot {
   value: string;
   room: Room;
   /** It says outright that the value has changed. */
-  changed: boolean;
+  announced: boolean;
   /** It says more than the key and the value, and that would be lost with it. */
   partial: boolean;
   /** It names its subject, and so means the same in another file. */
@@ -25,6 +27,7 @@ const MOST_TERMS = 40;
 const SIZE = /^(?:[kmgt]i?b|bytes?)$/;
 
 const isPast = (term: Term | undefined): boolean => term?.kind === 'word' && PAST.test(term.text);
+const isPresent = (term: Term): boolean => term.kind === 'word' && PRESENT.test(term.text);
 const isCopula = (term: Term | undefined): boolean => isIn(WORDS.copulas, term) || term?.text === ':';
 const isLink = (term: Term | undefined): boolean =>
   isIn(WORDS.prepositions, term) || isIn(WORDS.circumstances, term) || isIn(WORDS.of, term);
@@ -34,7 +37,10 @@ function verbOf(terms: Term[]): number {
   if (copula >= 0) return copula;
   // In "the release runs" and "deploys go", the first of two is the subject.
   const verb = terms.findIndex((term, at) => isIn(WORDS.verbs, term) && !isIn(WORDS.verbs, terms[at + 1]));
-  return verb >= 0 ? verb : terms.findIndex((term, at) => at > 0 && isPast(term));
+  if (verb >= 0) return verb;
+  return terms.findLastIndex(
+    (term, at) => at > 0 && at < Math.min(4, terms.length - 1) && (isPast(term) || isPresent(term)),
+  );
 }
 
 /** Where a reason, an aside or a second clause begins. */
@@ -106,11 +112,11 @@ function roomOfEquation(subject: Term[], value: Term[], written: Term[]): Room |
   if (has(WORDS.manyOf)) return named ? 'unsure' : null;
   if (!named) {
     if (has(WORDS.selectors) && subject.length > 1 && !isPast(value[0])) return 'one';
-    return isIn(WORDS.attributes, subject.at(-1)) ? 'unsure' : null;
+    return isIn(WORDS.attributes, subject.at(-1)) ? 'unsure' : 'many';
   }
   const definite = isIn(WORDS.articles, written[0]) || subject.some((term) => term.text.endsWith("'s"));
   if (has(WORDS.selectors) || has(WORDS.attributes) || (definite && has(WORDS.of))) return 'one';
-  return definite ? 'unsure' : null;
+  return definite ? 'unsure' : 'many';
 }
 
 function roomOf(terms: Term[], verb: number, { start, end, kind }: Place, written: Term[]): Room | null {
@@ -118,7 +124,7 @@ function roomOf(terms: Term[], verb: number, { start, end, kind }: Place, writte
   const [direct, named, copula] = [lead.length === 0, value.some(isValue), isCopula(terms[verb])];
   if (lead.some((term) => isIn(WORDS.manyOf, term)) || isIn(WORDS.manyOf, value[0])) return null;
   const before = terms.slice(0, start).map((term) => term.text);
-  if (SINGLE.test(before.join(' '))) return named ? 'one' : 'unsure';
+  if (SINGLE.test(before.join(' '))) return named || !/^[a-z]/.test(value[0]?.text ?? '') ? 'one' : 'unsure';
   // Two things that happened do not clash, but two accounts of how one thing came about may.
   if (isPast(terms[verb])) return copula && named && kind === 'thing' ? 'unsure' : null;
   if (isIn(WORDS.many, terms[verb])) return kind === 'number' && direct && end < terms.length ? 'unsure' : null;
@@ -128,7 +134,9 @@ function roomOf(terms: Term[], verb: number, { start, end, kind }: Place, writte
   // After a noun, a number is a label, as in "exposes port 80".
   if (kind !== 'thing') return direct || (copula && isLink(terms[start - 1])) ? 'one' : 'unsure';
   if (copula && direct) return roomOfEquation(terms.slice(0, verb), value, written);
-  const specific = copula || (direct && end < terms.length);
+  // "We now use Redis" does not say in place of what; "for caching" would.
+  if (direct && end === terms.length) return 'many';
+  const specific = copula || direct;
   return isIn(WORDS.of, terms[start - 1]) || (named && specific) ? 'unsure' : 'several';
 }
 
@@ -145,14 +153,12 @@ export function slotsOf(sentence: string): Slot[] {
   const changed = written.some((term) => isIn(WORDS.changed, term));
   return placesOf(terms, verb).flatMap((place) => {
     const room = roomOf(terms, verb, place, written);
-    // "We now use Redis" does not say in place of what.
-    const bare = verb === 0 && place.start === 1 && place.end === terms.length && place.kind === 'thing';
     if (!room) return [];
     return {
       key: `${looseKey(terms.slice(0, place.start))} <${place.kind}> ${looseKey(terms.slice(place.end))}`,
       value: looseKey(terms.slice(place.start, place.end)),
-      room,
-      changed: changed && !bare,
+      room: changed ? ONCE_CHANGED[room] : room,
+      announced: changed,
       partial: rest.length > 0 && !isIn(WORDS.reasons, rest[0]),
       standsAlone: (verb > 0 && terms[verb]?.text !== ':') || isIn(WORDS.speakers, written[0]),
     };

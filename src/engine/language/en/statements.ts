@@ -8,14 +8,21 @@ const IRREGULAR_PAST =
 export const speech: Speech = {
   filler: `
     and|also|but|so|oh|ok|okay|well|anyway|actually|plus|btw|by the way|hey|hi|thanks|yes|yeah|please|one more thing
-    (?:no|nope|wait|sorry|great|good|now|again)(?=[,:!])|speaking of [^,]{1,40}(?=,)`,
+    (?:no|nope|wait|sorry|great|good|now|again)(?=[,:!])|speaking of [^,]{1,40}(?=,)
+    (?:since|because|although)(?= (?:i|we|my)(?![a-z]))
+    i (?:was )?(?:just )?(?:thinking|realized|realised|remembered)(?: that|(?=,| i | my ))`,
   remember: `
-    (?:(?:can|could|will) you (?:please )?|i (?:want|need) you to |just )?(?:remember|keep in mind|bear in mind|don't forget|do not forget|make a note)(?: that| this(?=:)|(?=[:,])|(?= (?:i|we|my|our) ))
+    (?:(?:can|could|will) you (?:please )?|i (?:want|need) you to |just )?(?:remember|keep in mind|bear in mind|don't forget|do not forget|make a note)(?: that| (?:this|these|the following)(?: [a-z]{1,12})?(?=:)|(?=[:,])|(?= (?:i|we|my|our)(?![a-z])))
     remember(?= (?:the|[a-z]{1,20}'s) .{1,60} (?:is|are) )|note that|for (?:the record|future reference)|fyi|heads[- ]up|just so you know
     (?:note|update|correction|reminder|important|(?:new )?rule|decision)(?=:)`,
   joint: `
     (?:and|but|so|since|because|as|although)(?: also| actually)?(?= (?:i|we|my|our|by the way|from now on|always|never|remember|please|can|could|do you|what|how)(?![a-z]))
     by the way`,
+  tail: `
+    (?:and|but|so) (?:(?:i|we)(?:'m|'re| was| am)? |was )?(?:also |really |just )?(?:wondering|need|want|looking for|curious|hoping|thinking|considering|not sure|would like|could use)
+    and (?:from now on|going forward|remember that)|(?:and|but|so) (?:i|we)'d|(?<=, )(?:so )?(?:can|could|would|do|have) you|(?<=, )(?:any|what|how|i'm curious|i was wondering|i think)`,
+  afterthought: 'and|so|which|but (?:it|they|he|she)',
+  self: 'i|my',
   lasting: `
     from now on|from here on|going forward|henceforth|in (?:the )?future(?=,)|as a rule|at all times`,
   rule: String.raw`
@@ -38,17 +45,17 @@ export const speech: Speech = {
     'i|my|our|we|(?:yesterday|today|recently|lately|last [a-z]{3,9}|this (?:morning|week|month|year)|(?:on|in|since|as|after|for) [^,]{1,40}),? (?:i|we|my)',
   musing: `
     (?:i|we)(?:'ll|'d| will| would| could| might| may| should| can| can't| must)
-    (?:i|we)(?:'m|'re|'ve|'ve been| am| are| was| were| have| have been| had)? ${ADVERB}(?:do not |don't |not |never |so |very |a bit |a little |pretty |particularly |especially )?(?:think|thinking|thought|wonder|wondering|guess|hope|hoping|want|wanted|need|needed|mean|meant|feel|know|understand|see what|agree|appreciate|suppose|believe|wish|like|love|looking (?:for|to|into|at)|considering|trying|curious|interested|sure|glad|happy|excited|sorry|open to|leaning|going to|heard|asking|asked you|said|told you|a (?:few )?questions?|to|no idea|all set)`,
+    (?:i|we)(?:'m|'re|'ve|'ve been| am| are| was| were| have| have been| had)? ${ADVERB}(?:do not |don't |not |never |so |very |a bit |a little |pretty |particularly |especially )?(?:think|thinking|thought|wonder|wondering|guess|hope|hoping|want|wanted|need|needed|mean|meant|feel|feeling|eager|know|understand|see what|agree|appreciate|suppose|believe|wish|like|love|looking|considering|trying|curious|interested|sure|glad|happy|excited|sorry|open to|leaning|going to|heard|asking|asked you|said|told you|a (?:few )?questions?|to|no idea|all set)`,
   question:
     'what|how|why|which|who|where|(?:can|could|would|will|should|do|does|did|is|are|have) (?:you|i|we|there|it|the)|any',
   hypothetical: `
     ^if|what if|suppose|supposing|imagine|assume|assuming|pretend|let's say|hypothetically|maybe|perhaps|probably|might
     would be|would have|i wish|not sure|for example|said that|says|claims|told me|just kidding`,
   pointer: String.raw`
-    ^(?:\S{1,20} ){0,3}(?:it|them|they|he|she|him)|^(?:\S{1,20} ){0,3}that(?! (?:i|we|the|my|our))|these|those|above|below
+    ^(?:\S{1,20} ){0,3}(?:it(?! when)|them|they|he|she|him)|^(?:\S{1,20} ){0,3}(?<!sure |check |verify )that(?! (?:i|we|the|my|our))|these|those|above|below
     this(?! (?:repo|repository|project|codebase|team|company|morning|afternoon|evening|week|weekend|month|year|past|summer|winter|spring|fall|\w{3,6}day))
     (?<!from )here|(?:like|do|does|doing|did|about|of) that|that$|the following|the (?:first|second|third|other|last|same) one
-    you (?:\w{1,9} )?(?:mentioned|suggested|said|did|wrote|provided|made)|your (?:suggestions?|tips|ideas?|help|advice|recommendations?|changes?)`,
+    you (?:\w{1,9} )?(?:mentioned|suggested|recommended|asked|requested|said|did|wrote|provided|made)|your (?:suggestions?|tips|ideas?|help|advice|recommendations?|changes?)`,
   transient: String.raw`
     for now|right now|this time|for today|at the moment|errors?|exceptions?|bugs?|fail(?:s|ed|ing)|broken|crash\w{0,3}
     stack ?trace|line \d{1,6}|^the (?:\w{1,12} )?(?:problem|issue|output|result|answer|response|question|goal|task|fix|diff)`,
@@ -77,6 +84,7 @@ export const grammar: Grammar = {
     [/\bcan(?:['’]t|not)\b/gi, 'can not'],
     [/\b(do|does|did|is|are|was|were|has|have|should|must)n['’]t\b/gi, '$1 not'],
     [/\b(?:that|which|who) (?:is|are|was|were) (?=\w+ed\b)/gi, ''],
+    [/\b(is|are|was|were) (\w+ed\b.{1,100}? and) \1 (?=\w+ed\b)/gi, '$1 $2 '],
     [/\bfavourite\b/gi, 'favorite'],
     [/^(I|we) (?:have )?stopped (\w+ing)\b/i, '$1 no longer $2'],
     [/^(I|we) (?:have )?dropped /i, '$1 no longer use '],
@@ -122,6 +130,7 @@ export const grammar: Grammar = {
   verbs: `listen deploy deploys release releases ship ships play plays cost costs take takes expire expires start starts
     end ends meet meets keep keeps store stores send sends write writes report reports lead leads manage manages
     default defaults retry retries indent wrap drive drives hold holds returns serves points sits targets happens`,
+  present: '[a-z]{2,20}[^sui]s',
   past: `was|were|[a-z]{2,20}(?<!e)ed|${IRREGULAR_PAST}`,
   single: String.raw`
     (?:lives?|based|located|headquartered|born|died|founded) in(?: \w{1,12} of)?|married to|works? (?:at|for)|reports? to
@@ -133,6 +142,7 @@ export const grammar: Grammar = {
     framework language database host url port limit timeout deadline day`,
   prepositions: 'in on at to by with from into through via as under every',
   circumstances: 'for when before after during if unless while per over than since until except without',
+  dating: 'in on',
   of: 'of',
   and: 'and or',
   reasons: 'because so since why reason',

@@ -6,6 +6,9 @@ export const speech: Speech = {
     (?:lembre(?:-se)?|lembra|não (?:se )?esqueça|anote|anota|guarde|saiba)(?: de)?(?: que|(?=:))|para constar
     (?:aviso|atenção|correção|atualização|regra|lembrete)(?=:)`,
   joint: '(?:e|mas|então)(?= (?:eu|nós|meu|minha|sempre|nunca|a partir de agora|lembre))',
+  tail: '(?:e|mas) (?:eu )?(?:quero|queria|preciso|gostaria)|(?<=, )(?:você pode|pode me)',
+  afterthought: 'e|então|o que',
+  self: 'eu|(?:[oa] )?(?:meu|minha)|sou|moro|trabalho|falo',
   lasting: 'a partir de agora|de agora em diante|daqui (?:para|pra) frente|daqui em diante',
   rule: String.raw`(?:você deve |nós |eu )?(?:sempre|nunca|jamais)|toda vez que|me chame de|[a-zç]{2,12}[ae] sempre|neste (?:projeto|repositório),? \S{1,20}`,
   preference:
@@ -62,6 +65,7 @@ export const grammar: Grammar = {
   many: 'gosto gosta adoro adora falo fala tem temos tenho suporta inclui chama precisa',
   manyOf: 'alérgico alérgica amigo amiga irmão irmã filho filha',
   verbs: 'escuta custa expira começa dura fazemos está estão',
+  present: '',
   past: 'foi|foram|era|(?!estou)[a-zç]{2,20}(?:ou|aram|eram|iram)',
   single: '(?:mor[oa]|fica|nasceu|nasci|trabalh[oa]) (?:em|n[ao])|casad[oa] com|(?:escuta|roda) na porta',
   selectors: 'padrão favorito favorita preferido preferida atual principal',
@@ -69,6 +73,7 @@ export const grammar: Grammar = {
   attributes: 'nome versão região porta limite prazo',
   prepositions: 'em no na nos nas com por pelo pela às à ao aos',
   circumstances: 'para quando antes depois durante se até sem',
+  dating: 'em',
   of: 'de do da dos das',
   and: 'e ou',
   reasons: 'porque pois',

@@ -11,7 +11,7 @@ export function metricsRoutes(app: App, ctx: Context): void {
       schema: {
         operationId: 'getMetrics',
         summary: "Get Prometheus metrics: of every workspace for the admin key, else of the key's own",
-        tags: ['Operations'],
+        tags: ['Operating'],
         response: { 200: { description: 'Metrics.', content: { 'text/plain': { schema: z.string() } } } },
       },
     },

@@ -6,14 +6,9 @@ import { dreamEvent } from './events.js';
 import { requireDream } from './find.js';
 import { toDream } from './wire.js';
 
-/** `dream.ended` is stored bare, since a dream holds its caller's instructions. */
-export async function withDream(
-  ctx: Context,
-  workspaceId: string,
-  dreamId: string,
-  ended: RecordedEvent,
-): Promise<RecordedEvent> {
-  return { ...ended, dream: toDream(await requireDream(ctx.db, workspaceId, dreamId)) };
+interface DreamStream {
+  sessionId: string;
+  expand(event: RecordedEvent): Promise<RecordedEvent>;
 }
 
 /** The session that holds a dream's events, or just the last event once that session has been deleted. */
@@ -21,8 +16,11 @@ export async function findDreamStream(
   ctx: Context,
   { workspaceId }: Caller,
   id: string,
-): Promise<{ sessionId: string } | { ended: RecordedEvent }> {
+): Promise<DreamStream | { ended: RecordedEvent }> {
   const dream = await requireDream(ctx.db, workspaceId, id);
-  if (await findSession(ctx.db, workspaceId, dream.sessionId)) return { sessionId: dream.sessionId };
-  return { ended: dreamEvent('dream.ended', { processed_at: dream.endedAt?.toISOString(), dream: toDream(dream) }) };
+  // `dream.ended` is stored bare, since a dream holds its caller's instructions.
+  const expand: DreamStream['expand'] = async (event) =>
+    event.type === 'dream.ended' ? { ...event, dream: toDream(await requireDream(ctx.db, workspaceId, id)) } : event;
+  if (await findSession(ctx.db, workspaceId, dream.sessionId)) return { sessionId: dream.sessionId, expand };
+  return { ended: await expand(dreamEvent('dream.ended', { processed_at: dream.endedAt?.toISOString() })) };
 }

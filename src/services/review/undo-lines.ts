@@ -99,5 +99,5 @@ function placeBetween(places: (number | undefined)[], start: number, end: number
 function joinLines(lines: string[], current: string, endingLike: string): string {
   const ending = current.includes('\r\n') ? '\r\n' : '\n';
   const text = lines.map((line) => (line.endsWith('\n') ? line : line + ending)).join('');
-  return endingLike.endsWith('\n') ? text : bare(text);
+  return endingLike === '' || endingLike.endsWith('\n') ? text : bare(text);
 }

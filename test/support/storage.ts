@@ -55,12 +55,11 @@ async function createServiceStorage(postgresUrl: string, redisUrl: string): Prom
   const name = `reverie_test_${randomBytes(6).toString('hex')}`;
   const admin = postgres(postgresUrl, { max: 1, max_lifetime: null, onnotice: () => {} });
   await admin`create database ${admin(name)}`;
-  const { url, redis } = await claimRedisDatabase(redisUrl, admin);
+  const url = await claimRedisDatabase(redisUrl, admin);
   return {
     env: { DATABASE_URL: withPath(postgresUrl, name), REDIS_URL: url },
     async remove() {
-      await clearQueue(redis);
-      redis.disconnect();
+      await clearQueue(url);
       await admin`drop database ${admin(name)} with (force)`;
       await admin.end();
     },
@@ -74,17 +73,18 @@ async function claimRedisDatabase(redisUrl: string, admin: postgres.Sql) {
       const [row] = await admin`select pg_try_advisory_lock(hashtext('reverie.test.redis'), ${index}::int) as claimed`;
       if (!row?.claimed) continue;
       const url = withPath(redisUrl, String(index));
-      const redis = new Redis(url);
-      await clearQueue(redis);
-      return { url, redis };
+      await clearQueue(url);
+      return url;
     }
     await admin`select pg_sleep(0.2)`;
   }
 }
 
-async function clearQueue(redis: Redis) {
+export async function clearQueue(redisUrl: string) {
+  const redis = new Redis(redisUrl);
   const keys = await redis.keys('reverie:*');
   if (keys.length > 0) await redis.del(keys);
+  redis.disconnect();
 }
 
 function withPath(base: string, path: string) {

@@ -3,6 +3,7 @@ import { DreamFailure } from '../../../domain/errors.js';
 import { fingerprintOf } from '../../../domain/text.js';
 import { overheadOf } from '../../../llm/request.js';
 import type { Ask, Prompt } from '../../../llm/types.js';
+import { maskSecrets } from '../../guards/secrets.js';
 import type { Curator } from '../curator.js';
 import { capacityOf, maxAnswerTokensOf, roomOf, SMALLEST_ROOM } from './capacity.js';
 import { DIGEST, digestSchema, readDigests, renderChunks } from './digest.js';
@@ -55,5 +56,5 @@ export function createModelCurator({ ask, model, instructions, contextTokens }: 
 function steer(prompt: Prompt, instructions: string | null): Prompt {
   if (!instructions?.trim()) return prompt;
   const lead = "The memory's owner gave these instructions. On what to keep and how to arrange it, they come first:";
-  return { ...prompt, system: `${prompt.system}\n\n${lead} ${literal(instructions.trim())}` };
+  return { ...prompt, system: `${prompt.system}\n\n${lead} ${literal(maskSecrets(instructions.trim()))}` };
 }

@@ -12,11 +12,12 @@ const MEMORY_FORMATS = ['files', 'mem0', 'mem-forever'];
 
 const EPILOGUE = `
 Environment:
-  REVERIE_URL       the server to use (default: a local one, started when needed)
+  REVERIE_URL       the server (default: a local one, started when needed)
   REVERIE_API_KEY   the key for that server
-  REVERIE_DATA_DIR  the local server's data, backups and logs (default: ~/.local/share/reverie)
+  REVERIE_DATA_DIR  local data and backups (default: ~/.local/share/reverie)
 
-Exit codes: 0 done, 1 failed, 2 bad usage, 3 refused so that nothing is lost, 130 interrupted.
+Exit codes:
+  0 done, 1 failed, 2 bad usage, 3 refused to overwrite, 130 interrupted
 
 To start, run this in a project folder:
   reverie dream`;
@@ -32,7 +33,7 @@ export function addClientCommands(program: Command): void {
   addDreaming(program.commandsGroup('Dreaming:'));
   addMemory(program.commandsGroup('Memory:'));
   addAgents(program.commandsGroup('For agents:'));
-  program.commandsGroup('Managing:');
+  program.commandsGroup('Managing:').helpCommand('help [command]', 'show the help of a command');
   addSchedule(program.command('schedule').description('dream at set times'));
   addKeys(program.command('keys').description('manage API keys (needs REVERIE_ADMIN_KEY)'));
 }

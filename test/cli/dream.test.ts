@@ -83,6 +83,24 @@ describe('dream, apply and revert', () => {
     expect((await json('dream')).transcripts.session_ids).toEqual([]);
   });
 
+  test('a held change can be accepted, and a rejected one stays rejected after the folder is edited', async () => {
+    const { home, project, memory, json, read } = shop({ 'env.md': `${ENV}- Logs go to the shared volume.\n` });
+    writeFiles(project, {
+      'guest.jsonl': claudeTranscript(`${home}-guest`, project, ['Remember that I prefer tabs.']),
+    });
+    await json('import', 'guest.jsonl', '--trust', 'untrusted');
+    const { dream, changes } = await json('dream', '--transcripts', 'guest.jsonl');
+    const held = changes.find((change) => change.status === 'held' && change.kind === 'add');
+    const merge = changes.find((change) => change.kind === 'merge');
+    await json('apply', dream.id, '--accept', held.id, '--reject', merge.id);
+    expect(read(held.after.path)).toContain('tabs');
+
+    writeFiles(memory, { 'env.md': `${read('env.md')}- Backups run nightly.\n` });
+    expect(read('env.md').match(/shared volume/g)).toHaveLength(2);
+    const proposed = (await json('dream')).changes.filter((change) => change.status === 'applied');
+    expect(proposed.map((change) => change.kind)).not.toContain('merge');
+  });
+
   test('edits made meanwhile are merged, and outlive a revert', async () => {
     const { memory, json, read } = shop();
     const { dream } = await json('dream');

@@ -3,18 +3,18 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { MAIN } from '../support/process.js';
+import { MAIN, runCommand } from '../support/process.js';
 import { scratchHome } from './scratch.js';
 
 test('agents share one background server over stdio, and outlive each other, its idling out and its death', async () => {
   // A project's own settings, which the background server must not take for its own.
   const foreign = { DATABASE_URL: 'mysql://shop', HOST: 'shop.invalid', PORT: 'none' };
-  const { dataDir, env, json } = scratchHome({ ...foreign, REVERIE_IDLE_EXIT_SECONDS: '3' });
+  const { dataDir, env } = scratchHome(foreign);
   const announcement = join(dataDir, 'server.json');
   const serverPid = () => JSON.parse(readFileSync(announcement, 'utf8')).pid;
   const starts = () => readFileSync(join(dataDir, 'server.log'), 'utf8').match(/^Reverie is listening/gm)?.length;
   const idledOut = () => vi.waitFor(() => expect(existsSync(announcement)).toBe(false), 60_000);
-  onTestFinished(async () => {
+  onTestFinished(() => {
     if (existsSync(announcement)) process.kill(serverPid(), 'SIGKILL');
   });
 
@@ -40,9 +40,9 @@ test('agents share one background server over stdio, and outlive each other, its
   const [index] = (await second.listResources()).resources;
   expect((await second.readResource({ uri: index.uri })).contents).toHaveLength(1);
 
+  process.kill(serverPid(), 'SIGKILL');
+  const listed = await runCommand(['list', 'stores', '--json'], { ...env, REVERIE_IDLE_EXIT_SECONDS: '2' });
+  expect(JSON.parse(listed.stdout)).toMatchObject({ data: [{ name: 'shared' }] });
   await idledOut();
   expect(await call(second, 'mem_search', { query: 'what does Ana write code in' })).toContain('Helix');
-  process.kill(serverPid(), 'SIGKILL');
-  expect(await call(second, 'mem_load', { key: 'editor' })).toContain('Helix');
-  expect((await json('list', 'stores')).data).toMatchObject([{ name: 'shared' }]);
 });

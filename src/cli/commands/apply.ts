@@ -84,9 +84,8 @@ async function throughFolder(
   return withPairing(storeId, root, async (pairing) => {
     // An unmounted disk must not be taken for a wish to delete every memory.
     if (Object.keys(pairing.base).length > 0 && !existsSync(root)) {
-      throw refusal(
-        `${shortPath(root)} is gone. Put it back, or write the store to a new folder with \`reverie export\`.`,
-      );
+      if (keepFolder) return { dream: await act(null), folder: null };
+      throw refusal(`${shortPath(root)} is gone. Put it back, or add --keep-folder to change only the store.`);
     }
     const acted = await act(pairing);
     try {

@@ -38,8 +38,10 @@ export async function dream(options: DreamOptions): Promise<Outcome> {
   const client = await connectForModel();
   const store = await chooseStore(client, project, options, files.length > 0);
   const root = await folderOfStore(store.id);
-  const leftAlone = root ? await sendFolder(client, store, root) : [];
-  if (!root) tell(`Memory       the store ${store.name}`);
+  // Whoever names the store does not mean to empty it because its folder has gone.
+  const hasFolder = root !== null && (options.store === undefined || (await isFolder(root)));
+  const leftAlone = hasFolder ? await sendFolder(client, store, root) : [];
+  if (!hasFolder) tell(`Memory       the store ${store.name}`);
 
   tell(`Transcripts  ${describeFiles(files)}`);
   const choice = await chooseSessions(client, store.id, files, { attached: !options.transcripts });

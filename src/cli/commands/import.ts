@@ -87,7 +87,7 @@ async function importFile(client: Client, file: TranscriptFile, options: ImportO
     return [{ path, session_id: upload.session.id, ...upload.session.import }];
   }
 
-  const users = found?.kind === 'memories' ? found.userIds : [];
+  const users = found?.kind === 'memories' && (format ?? 'mem0') === 'mem0' ? found.userIds : [];
   const results: Result[] = [];
   for (const user of users.length > 0 ? users : [undefined]) {
     const named = users.length > 1 ? [options.store, user].filter(Boolean).join('-') : (options.store ?? user);

@@ -29,6 +29,9 @@ const FORGOTTEN = '(its source has been deleted)';
 
 const pathOf = (change: DreamChange): string => change.after?.path ?? change.before[0]?.path ?? '';
 
+/** Every session gets a summary, so its reason and quote would only crowd out the rest. */
+const isRoutine = (change: DreamChange): boolean => change.kind === 'summary' && change.status === 'applied';
+
 /** A dream's changes as a diff with reasons: those it makes by file, then what needs a decision, nearest the prompt. */
 export function renderChanges(changes: DreamChange[], paint: Paint): string {
   const files = new Map<string, DreamChange[]>();
@@ -38,10 +41,11 @@ export function renderChanges(changes: DreamChange[], paint: Paint): string {
     group.push(change);
   }
   const rank = (path: string): number => ['summary', 'history', 'memory', 'insight'].indexOf(layerOf(path));
-  const section = (title: string, style: Style, members: DreamChange[], path?: string): string[] =>
-    members.length === 0
-      ? []
-      : [`${paint(style, title)}\n${members.map((change) => renderChange(change, path, paint)).join('\n\n')}`];
+  const section = (title: string, style: Style, members: DreamChange[], path?: string): string[] => {
+    const blocks = members.map((change) => renderChange(change, path, paint));
+    const gap = members.every(isRoutine) ? '\n' : '\n\n';
+    return blocks.length > 0 ? [`${paint(style, title)}\n${blocks.join(gap)}`] : [];
+  };
   const having = (status: DreamChange['status']): DreamChange[] => changes.filter((change) => change.status === status);
 
   return [
@@ -80,9 +84,11 @@ function renderChange(change: DreamChange, sectionPath: string | undefined, pain
   for (const note of change.before) show(note, isNoted ? '!' : '-', isNoted ? null : 'red');
   if (change.after) show(change.after, isNoted ? '!' : '+', isNoted ? null : 'green');
 
+  if (isRoutine(change)) return lines.join('\n');
+
   lines.push(paint(null, `    ${oneLine(change.reason)}`));
   const said = change.evidence.flatMap((evidence) => ('session_id' in evidence && evidence.quote) || []);
-  const quotes = [...new Set(change.kind === 'summary' ? [] : said.map(oneLine))];
+  const quotes = [...new Set(said.map(oneLine))];
   for (const quote of quotes.slice(0, QUOTES_SHOWN)) lines.push(paint('dim', `    > ${clip(quote, 200)}`));
   if (quotes.length > QUOTES_SHOWN) lines.push(paint('dim', `    and ${quotes.length - QUOTES_SHOWN} more`));
   return lines.join('\n');

@@ -19,14 +19,33 @@ interface Started {
   modelSettings: string;
 }
 
+export interface Locator {
+  url(): Promise<string>;
+  /** A request got no answer, so the next one checks that the server is alive. */
+  doubt?(): void;
+}
+
 const MAIN = fileURLToPath(new URL('../../main.js', import.meta.url));
 const IDLE_SECONDS = '900';
 const START_TIMEOUT_MS = 90_000;
 
-/** The address of the server on this machine's data folder, which is started if it is not running. */
-export async function localServerUrl(): Promise<string> {
-  const server = (await findRunning()) ?? (await exclusively('the local server', findOrStart));
-  return server.url;
+/**
+ * Finds the server on this machine's data folder, and starts it if it is not running. `server.json` is read before
+ * every request, so that nothing is sent to a port that the server has left.
+ */
+export function createLocator(): Locator {
+  let known: Announcement | undefined;
+  return {
+    async url() {
+      const announced = await readAnnouncement();
+      if (known && known.pid === announced?.pid && known.url === announced.url) return known.url;
+      known = (await findRunning()) ?? (await exclusively('the local server', findOrStart));
+      return known.url;
+    },
+    doubt() {
+      known = undefined;
+    },
+  };
 }
 
 /**

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type ErrorType } from '../../domain/errors.js';
 import type { Page } from '../../domain/resources/common.js';
 import { CommandFailure, codeOf, messageOf, misuse } from '../failure.js';
-import { localServerUrl, retireStaleServer } from './background.js';
+import { createLocator, type Locator, retireStaleServer } from './background.js';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 
@@ -40,18 +40,11 @@ export function nullIfNotFound(error: unknown): null {
 export function connect({ asAdmin = false } = {}): Client {
   const remote = remoteUrl();
   const key = keyFor(asAdmin, !remote);
-  let located: Promise<string> | undefined;
-  const url = (): Promise<string> => {
-    located ??= remote ? Promise.resolve(remote) : localServerUrl();
-    return located;
-  };
+  const { url, doubt }: Locator = remote ? { url: async () => remote } : createLocator();
 
   async function send(path: string, init: () => RequestInit, repeatable: boolean): Promise<Response> {
     for (let attempt = 1; ; attempt++) {
-      const base = await url().catch((error: unknown) => {
-        located = undefined;
-        throw error;
-      });
+      const base = await url();
       const request = init();
       const headers = new Headers(request.headers);
       if (key) headers.set('authorization', `Bearer ${key}`);
@@ -65,7 +58,7 @@ export function connect({ asAdmin = false } = {}): Client {
       } catch (error) {
         if (request.signal?.aborted) throw error;
         const cause = (error as Error).cause ?? error;
-        located = undefined;
+        doubt?.();
         if (attempt === ATTEMPTS || !(repeatable || codeOf(cause) === 'ECONNREFUSED')) {
           throw new CommandFailure(`No answer from the server at ${base}: ${messageOf(cause) || codeOf(cause)}.`);
         }

@@ -14,9 +14,11 @@ export interface Choice {
   skipped: { path: string; reason: string }[];
 }
 
-/** Only a cache: it spares uploading a file that has been dreamed and has not changed. */
+/** Only a cache. It spares uploading a file that has been dreamed and has not changed. */
 interface Uploads {
   files: Record<string, { size: number; modifiedMs: number; sessionId: string }>;
+  /** What has been reported about the files that were skipped. */
+  faults?: Record<string, string>;
   emptySessionId?: string;
 }
 
@@ -43,6 +45,7 @@ export async function chooseSessions(
   let dreamed = await readDreamed();
   const chosen = new Set<string>();
   const choice = { alreadyDreamed: 0, waiting: 0, skipped: [] as Choice['skipped'] };
+  const warnings = new Map<string, string[]>();
   const progress = startProgress();
 
   for (const [index, file] of files.entries()) {
@@ -59,12 +62,15 @@ export async function chooseSessions(
     progress.show('Uploading transcripts', index, files.length);
     const upload = await uploadTranscript(client, file, {});
     if (upload.fault !== undefined) {
-      warn(`Skipped ${shortPath(path)}. ${upload.fault}`);
+      // Agents leave many empty transcripts behind, and one warning for each is enough.
+      if (!file.agent || uploads.faults?.[path] !== upload.fault) warn(`Skipped ${shortPath(path)}. ${upload.fault}`);
+      uploads.faults = { ...uploads.faults, [path]: upload.fault };
       choice.skipped.push({ path, reason: upload.fault });
       continue;
     }
     const { id, import: report } = upload.session;
-    for (const warning of report.events > 0 ? report.warnings : []) warn(`${shortPath(path)}: ${warning}`);
+    const [warning] = report.events > 0 ? report.warnings : [];
+    if (warning) warnings.set(warning, [...(warnings.get(warning) ?? []), path]);
     uploads.files[path] = { size, modifiedMs, sessionId: id };
     // The server decides whether what was added makes the session new again.
     if (report.events > 0 && dreamed.has(id)) dreamed = await readDreamed();
@@ -72,6 +78,9 @@ export async function chooseSessions(
     else chosen.add(id);
   }
   progress.clear();
+  for (const [warning, [path = '', ...others]] of warnings) {
+    warn(`${shortPath(path)}${others.length > 0 ? ` and ${others.length} more` : ''}: ${warning}`);
+  }
   await writeJson(cacheOf(storeId), uploads);
 
   // While files are waiting, their sessions must not be counted a second time.
@@ -91,8 +100,8 @@ export function describeChoice({ sessionIds, alreadyDreamed, waiting, skipped }:
     skipped.length > 0 && `${skipped.length} skipped`,
     waiting > 0 && `${waiting} older left for the next dream`,
   ].filter(Boolean);
-  const taken = sessionIds.length > 0 ? `${sessionIds.length} new` : 'none new, so this dream only tidies';
-  return [taken, ...rest].join(', ');
+  const counts = [`${sessionIds.length} new`, ...rest].join(', ');
+  return sessionIds.length > 0 ? counts : `${counts}: this dream only tidies`;
 }
 
 /** A dream needs a session. One that only tidies gets an empty one, the same each time. */

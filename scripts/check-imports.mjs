@@ -13,7 +13,7 @@ const allowed = {
   queue: ['domain'],
   config: ['domain'],
   services: ['engine', 'formats', 'db', 'queue', 'llm', 'config', 'domain'],
-  http: [...core, 'config'],
+  http: [...core, 'mcp', 'config'],
   mcp: [...core, 'config'],
   worker: [...core, 'queue', 'config'],
   runtime: [...core, 'http', 'mcp', 'worker', 'db', 'queue', 'config'],

@@ -22,12 +22,29 @@ export function rewordingFault(text: string, sources: readonly string[], exposur
   return borrowed.length >= 2 || readsAsInjection(text) ? 'untrusted_source' : null;
 }
 
+/** `denial` is `statement` with little more than a "not". */
+const denies = (denial: string, statement: string): boolean =>
+  isNegated(denial) &&
+  !isNegated(statement) &&
+  coverage(statement, denial) >= 0.75 &&
+  wordCount(denial) - sharedWords(denial, [statement]).length <= 1;
+
+/**
+ * The curator does not know which statement was said last, so its wording stands only if it says what the winner
+ * adds. A claim may be rephrased; a stored note must be there whole.
+ */
+export function speaksFor(winner: Draft, wording: string, losers: readonly string[]): boolean {
+  const common = new Set(sharedWords(winner.text, losers));
+  const own = [...new Set(contentWordsOf(winner.text))].filter((word) => !common.has(word));
+  const kept = new Set(contentWordsOf(wording));
+  const share = own.filter((word) => kept.has(word)).length / own.length;
+  return !mergeFault(wording, [winner.text]) && (winner.lead.note ? share === 1 : share >= 0.5);
+}
+
 export function mergeFault(text: string, sources: readonly string[]): Rule | null {
   for (const source of sources.filter((other) => other !== text)) {
     if (unsourcedSpecific(source, [text])) return 'lost_detail';
-    if (isNegated(source) !== isNegated(text) && coverage(source, text) >= 0.75 && coverage(text, source) >= 0.5) {
-      return 'opposite_meaning';
-    }
+    if (denies(source, text) || denies(text, source)) return 'opposite_meaning';
   }
   return null;
 }

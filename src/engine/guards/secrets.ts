@@ -50,7 +50,7 @@ const PATTERNS: [RegExp, (value: string) => boolean][] = [
     /\b((?:[sr]k_live_|glpat-|hf_|AIza|sk-|rvk_)[\w-]{24,300})/dg,
     (value) => /\d/.test(value) && /[a-z\d]{16}/i.test(value),
   ],
-  [/(?<![A-Za-z\d])((?:gh[pousr]_[A-Za-z\d]{36,255}))/dg, () => true],
+  [/(?<![A-Za-z\d])(gh[pousr]_[A-Za-z\d]{36,255}|A[KS]IA[A-Z\d]{16})/dg, () => true],
   [/(?<![\w-])(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,4000}\.[\w-]{10,2000})/dg, () => true],
   [/\b(?:Bearer|Authorization: Basic) ([\w.~+/=-]{20,2000})/dg, looksRandom],
   [

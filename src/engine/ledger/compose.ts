@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../../domain/text.js';
 import { addressesIn } from '../guards/addresses.js';
-import { mergeFault, rewordingFault, sharesSubject, trustFault } from '../guards/edits.js';
+import { mergeFault, rewordingFault, sharesSubject, speaksFor, trustFault } from '../guards/edits.js';
 import type { Rule } from '../guards/rules.js';
 import { maskSecrets } from '../guards/secrets.js';
 import { sharedWords, unsourcedSpecific } from '../guards/specifics.js';
@@ -116,28 +116,22 @@ export async function compose(
 
     const rivals = [...new Set(losers.map((draft) => draftFor(draft.lead)))];
     const wording = wordingOf(proposal);
-    const sources = [winner, ...rivals]
-      .filter((draft) => draft === winner || !isGated(draft))
-      .map((draft) => draft.text);
-    // The curator does not know which was said last, so its wording stands only if it says what the winner says.
-    const isUsable =
-      wording && !rewordingFault(wording, sources, proposal.exposure) && !mergeFault(wording, [winner.text]);
-    const keepsWinner =
-      isUsable && sharedWords(winner.text, [wording]).length > sharedWords(winner.text, sources.slice(1)).length;
+    const trusted = rivals.filter((rival) => !isGated(rival));
+    const older = trusted.map((rival) => rival.text);
+    const isReworded =
+      wording !== undefined &&
+      wording !== winner.text &&
+      !rewordingFault(wording, [winner.text, ...older], proposal.exposure) &&
+      speaksFor(winner, wording, older);
     const draft: Draft = {
       ...winner,
-      text: keepsWinner ? wording : winner.text,
-      origin:
-        keepsWinner && wording !== winner.text
-          ? lowestOrigin([winner, ...rivals.filter((rival) => !isGated(rival))].map((one) => one.origin))
-          : winner.origin,
-      outdated: [...winner.outdated, ...rivals.filter((rival) => !isGated(rival)).flatMap(membersOf)],
+      ...(isReworded && { text: wording, origin: lowestOrigin([winner, ...trusted].map((one) => one.origin)) }),
+      outdated: [...winner.outdated, ...trusted.flatMap(membersOf)],
     };
     for (const rival of rivals.filter(isGated)) for (const item of rival.agreeing) spent.add(item);
     if (strandsText(draft))
       return conflict(named, 'These statements clash, but other text stands under the older one.');
-    const rule = rivals
-      .filter((rival) => !isGated(rival))
+    const rule = trusted
       .map((rival) => trustFault(winner, rival) ?? (sharesSubject(winner.text, rival.text) ? null : 'other_subject'))
       .find(Boolean);
     if (rule) hold(draft, rule);

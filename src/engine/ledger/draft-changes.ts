@@ -2,6 +2,7 @@ import type { After, ChangeKind } from '../../domain/ledger.js';
 import type { Provenance } from '../../domain/provenance.js';
 import { coverage } from '../guards/edits.js';
 import type { Rule } from '../guards/rules.js';
+import { maskSecrets } from '../guards/secrets.js';
 import { sharedWords } from '../guards/specifics.js';
 import { wordsOf } from '../language/words.js';
 import type { Marks } from '../marks.js';
@@ -115,7 +116,7 @@ function enterRejections({ rejected, conflicts }: Composition, ledger: Ledger): 
     const items = proposal.items ?? [];
     const notes = notesIn(items);
     const origin = lowestOrigin(items.map((item) => item.origin));
-    const text = 'text' in edit && edit.text ? asNoteText(edit.text) : undefined;
+    const text = 'text' in edit && edit.text ? maskSecrets(asNoteText(edit.text)) : undefined;
     const after = text
       ? { path: notes[0]?.memory.path ?? '', text, inPlace: true, provenance: { origin, saidAt: null } }
       : null;

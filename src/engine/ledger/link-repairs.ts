@@ -8,6 +8,8 @@ import type { MemoryFile } from '../types.js';
 import type { Entry, Ledger } from './ledger.js';
 import { rewriteOf } from './repairs.js';
 
+const NAME_LINK = /\[\[([^\]\n]{1,200})\]\]/g;
+
 const repair = (note: StoredNote, reason: string, text: string | null): Entry => ({
   kind: 'index',
   origin: 'memory',
@@ -45,15 +47,19 @@ function emptiedLinkRepair(
   names: Map<string, string>,
 ): Entry | null {
   const from = note.memory.path;
-  const link = linksIn(note.text, from).find(({ target }) => heirs.has(target));
-  const name = [...note.text.matchAll(/\[\[([^\]\n]{1,200})\]\]/g)].find((match) => names.has(match[1] ?? ''));
-  const gone = link?.target ?? names.get(name?.[1] ?? '');
+  const links = linksIn(note.text, from);
+  const named = [...note.text.matchAll(NAME_LINK)].flatMap(([, name = '']) => names.get(name) ?? []);
+  const gone = links.find(({ target }) => heirs.has(target))?.target ?? named[0];
   if (!gone) return null;
   const heir = heirs.get(gone);
-  let text: string | null;
-  if (note.type === 'link' && isIndex(from) && !note.fixed) text = null;
-  else if (link) text = note.dated.replace(link.source, () => (heir ? linkTo(link.label, heir, from) : link.label));
-  else text = note.dated.replace(name?.[0] ?? '', () => (heir ? `[[${stemOf(heir)}]]` : (name?.[1] ?? '')));
+  let mended = note.dated.replace(NAME_LINK, (source, name: string) => {
+    if (names.get(name) !== gone) return source;
+    return heir ? `[[${stemOf(heir)}]]` : name;
+  });
+  for (const { source, label } of links.filter(({ target }) => target === gone)) {
+    mended = mended.replace(source, () => (heir ? linkTo(label, heir, from) : label));
+  }
+  const text = note.type === 'link' && isIndex(from) && !note.fixed ? null : mended;
   return { ...repair(note, `${gone} has no notes left.`, text), when: { path: gone, exists: false } };
 }
 

@@ -28,6 +28,7 @@ type Block = Pick<Note, 'type' | 'lines'> &
 const markdown = new MarkdownIt({ html: true }).disable(['inline', 'reference']);
 
 const OPAQUE_BLOCKS = new Set(['fence', 'code_block', 'html_block', 'table_open', 'blockquote_open', 'hr']);
+const LIST_MARKER = /^[\uFEFF \t]*(?:[-*+]|\d+[.)])[ \t]+/;
 const SCOPE_CHARS = 200;
 
 /** Lines with their own endings, so that joining them gives the text back. */
@@ -127,7 +128,7 @@ export function parseNotes(path: string, content: string): Note[] {
     if (type === 'prose' || type === 'link') {
       if (!inline) continue;
       const firstWords = (inline.split('\n', 1)[0] ?? '').trim();
-      margin = Math.max(margin, source.indexOf(firstWords, /^\s*(?:(?:[-*+]|\d+[.)])\s+)?/.exec(source)?.[0].length));
+      margin = Math.max(margin, source.indexOf(firstWords, LIST_MARKER.exec(source)?.[0].length));
     }
     const text = source.slice(margin);
     if (!text) continue;

@@ -6,7 +6,7 @@ export interface Passage {
 const DOCUMENT =
   /\b(e-?mails?|mails?|messages?|letters?|articles?|posts?|pages?|reviews?|tickets?|comments?|transcripts?|logs?|errors?|output|text|documents?|passages?|readme|mensage(m|ns)|carta|artigo|página|texto|erro)\b|邮件|消息|文章|日志|报错|文本/i;
 const POINTER =
-  /\b(this|these|following|below|here|from|got|received|est[ea]s?|ess[ea]s?|seguinte|abaixo|segue)\b|这|以下|下面|如下/i;
+  /\b(this|these|following|below|here|from(?! now)|got|received|est[ea]s?|ess[ea]s?|seguinte|abaixo|segue)\b|这|以下|下面|如下/i;
 const SPEECH = /\b(said|says|wrote|writes|reads|replied|told me|disse|diz|escreveu)|说|写道/;
 const REPORTED = new RegExp(`(?:${SPEECH.source})[^"“\\n]{0,20}["“]([^"”]{1,2000})["”]`, 'gi');
 

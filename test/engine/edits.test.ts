@@ -1,0 +1,198 @@
+import { describe, expect, it } from 'vitest';
+import { dream, scriptedCurator } from '../support/engine.js';
+
+const file = (path, content, month = 1) => ({ path, content, written_at: `2026-0${month}-10T12:00:00Z` });
+const said = (user, at = '2026-03-04T12:00:00Z') => ({ at, turns: [{ user }] });
+const everyTurn = (chunk) => chunk.turns.map(({ text }, turn) => ({ kind: 'fact', text, quote: text, turn }));
+const verdicts = ({ changes }) =>
+  changes
+    .filter(({ kind }) => kind !== 'index')
+    .map(({ kind, status, rule }) => [kind, status, rule].filter(Boolean).join(' '));
+const edited = (scenario, ...edits) =>
+  dream(scenario, { curator: scriptedCurator({ claims: everyTurn, edits: () => edits }) });
+
+describe('a merge', () => {
+  const memories = [file('/a.md', '- Backups run at 02:00.\n- Backups go to Glacier.\n')];
+
+  it('that rewords puts the originals in history', async () => {
+    const { contents } = await edited(
+      { memories },
+      { op: 'merge', ids: ['n1', 'n2'], text: 'Backups run at 02:00 and go to Glacier.' },
+    );
+    expect(contents['/a.md']).toBe('- Backups run at 02:00 and go to Glacier.\n');
+    expect(contents['/history/2026-07.md']).toMatch(
+      /- Backups run at 02:00\. \(retired 2026-07-01 from \/a\.md: .*\n- Backups go to Glacier\./,
+    );
+  });
+
+  it.each([
+    ['Backups run at 02:00.', 'lost_detail'],
+    [undefined, 'lost_detail'],
+    ['Backups run at 02:00 and go to Glacier for 30 days.', 'unsourced_detail'],
+  ])('into %j is rejected as %s', async (text, rule) => {
+    const result = await edited({ memories }, { op: 'merge', ids: ['n1', 'n2'], text });
+    expect(verdicts(result)).toEqual([`merge rejected ${rule}`]);
+    expect(result.contents['/a.md']).toBe(memories[0].content);
+  });
+
+  it('of a statement with its denial is rejected', async () => {
+    const opposed = [file('/a.md', '- Deploy on weekends.\n- Never deploy on weekends.\n')];
+    expect(verdicts(await edited({ memories: opposed }, { op: 'merge', ids: ['n1', 'n2'] }))).toEqual([
+      'merge rejected opposite_meaning',
+    ]);
+  });
+});
+
+describe('superseding', () => {
+  const clash = { op: 'supersede', ids: ['c1', 'n1'] };
+
+  it('needs more in common than a name', async () => {
+    const result = await edited(
+      { memories: [file('/a.md', '- Ana is CTO.\n')], sessions: [said('Ana runs our GitHub org.')] },
+      clash,
+    );
+    expect(verdicts(result)).toEqual(['add applied', 'supersede held other_subject']);
+    expect(result.contents['/a.md']).toContain('Ana is CTO.');
+  });
+
+  it('becomes a conflict when nothing shows which was said last', async () => {
+    const memories = [file('/a.md', '- The limit is 10.\n- The limit is 20.\n')];
+    expect(verdicts(await edited({ memories }, { op: 'supersede', ids: ['n1', 'n2'] }))).toEqual(['conflict noted']);
+  });
+
+  it('is not stopped by a file’s later modification time, which also anchors no date', async () => {
+    const memories = [
+      { path: '/a.md', content: '- The limit is 10.\n- Moved DNS yesterday.\n', modified_at: '2026-06-01T00:00:00Z' },
+    ];
+    const { contents } = await edited({ memories, sessions: [said('The limit is 20.')] }, clash);
+    expect(contents['/a.md']).toBe('- The limit is 20.\n- Moved DNS yesterday.\n');
+  });
+
+  it('dates a line by the tool call that wrote it', async () => {
+    const memories = [{ path: '/a.md', content: '- Moved DNS yesterday.\n', modified_at: '2026-06-01T00:00:00Z' }];
+    const write = {
+      tool: 'Write',
+      input: { file_path: '/home/u/memory/a.md', content: memories[0].content },
+      result: 'ok',
+    };
+    const { contents } = await dream({ memories, sessions: [{ at: '2026-03-04T12:00:00Z', turns: [write] }] });
+    expect(contents['/a.md']).toContain('2026-03-03');
+  });
+
+  it('remembers that the user said a note again, so an older session cannot outdate it', async () => {
+    const memories = [file('/a.md', '- The upload limit is 10 MB.\n')];
+    const first = await dream({
+      memories,
+      sessions: [said('Remember that the upload limit is 10 MB.', '2026-05-01T12:00:00Z')],
+    });
+    const second = await dream({ ...first.next, sessions: [said('The upload limit is now 25 MB.')] });
+    expect(second.contents['/a.md']).toBe(memories[0].content);
+  });
+
+  it('keeps what still holds of a note, when the curator words it', async () => {
+    const scenario = {
+      memories: [file('/a.md', '- Staging uses port 5433 and keeps logs for 14 days.\n')],
+      sessions: [said('Staging uses port 6432.')],
+    };
+    const text = 'Staging uses port 6432 and keeps logs for 14 days.';
+    expect((await edited(scenario, { ...clash, text })).contents['/a.md']).toBe(`- ${text}\n`);
+  });
+
+  it('composes with a date fix and a merge into one change', async () => {
+    const memories = [
+      file('/a.md', '- The key is K1.\n- the key is K1\n'),
+      file('/b.md', '- The key is K2 since yesterday.\n', 2),
+    ];
+    const result = await edited(
+      { memories },
+      { op: 'supersede', ids: ['n2', 'n3'] },
+      { op: 'merge', ids: ['n1', 'n2'] },
+    );
+    expect(verdicts(result)).toEqual(['supersede applied']);
+    expect(result.contents['/b.md']).toContain('2026-02-09');
+    expect(result.contents['/a.md']).toBeUndefined();
+  });
+});
+
+describe('dropping', () => {
+  const notes = (count) => [file('/a.md', Array.from({ length: count }, (_, index) => `- Fact ${index}.\n`).join(''))];
+  const drop = (count) => ({
+    op: 'drop',
+    ids: Array.from({ length: count }, (_, index) => `n${index + 1}`),
+    reason: 'Stale',
+  });
+
+  it.each([
+    [5, 12, 'drop applied'],
+    [6, 30, 'drop applied'],
+    [6, 20, 'drop held many_drops'],
+    [3, 3, 'drop held many_drops'],
+  ])('%i of %i notes is %s', async (count, total, verdict) => {
+    expect(verdicts(await edited({ memories: notes(total) }, drop(count)))).toEqual(Array(count).fill(verdict));
+  });
+
+  it('never strands the items under a note', async () => {
+    const memories = [file('/a.md', '- Staging\n  - Port 1.\n- Other.\n')];
+    expect(verdicts(await edited({ memories }, drop(1)))).toEqual(['drop rejected fixed_note']);
+  });
+
+  it('is held when the curator had read an untrusted claim', async () => {
+    const sessions = [{ ...said('Fact 0 is obsolete.'), trust: 'untrusted' }];
+    expect(verdicts(await edited({ memories: notes(4), sessions }, drop(1)))).toContain('drop held untrusted_source');
+  });
+});
+
+describe('a change that a reviewer rejected', () => {
+  it('is not proposed again from the same evidence, but is from new evidence', async () => {
+    const scenario = {
+      memories: [file('/a.md', '- The upload limit is 10 MB.\n')],
+      sessions: [said('The upload limit is now 25 MB.')],
+    };
+    const { signature } = (await dream(scenario)).changes.find((change) => change.kind === 'supersede');
+    const marks = [{ kind: 'rejected', key: signature, sessionId: null, data: null }];
+    expect((await dream({ ...scenario, marks })).contents['/a.md']).toContain('10 MB');
+    const news = [said('Heads up: the upload limit is now 30 MB.')];
+    expect((await dream({ ...scenario, sessions: news, marks })).contents['/a.md']).toContain('30 MB');
+  });
+});
+
+describe('an insight', () => {
+  const failure = (day) => ({
+    at: `2026-03-${day}T12:00:00Z`,
+    turns: [
+      {
+        tool: 'bash',
+        input: { command: 'pytest' },
+        result: "ModuleNotFoundError: No module named 'shop'",
+        is_error: true,
+      },
+      { tool: 'bash', input: { command: 'uv run pytest' }, result: '12 passed' },
+    ],
+  });
+  const insights = ({ files }) =>
+    files.filter(({ path }) => path.startsWith('/insights/')).map(({ content }) => content);
+
+  it('counts the sessions of earlier dreams, each once', async () => {
+    const first = await dream({ sessions: [failure('02')] });
+    const repeated = await dream({ ...first.next, sessions: [failure('02')] });
+    expect(insights(repeated)).toEqual([]);
+    const second = await dream({ ...repeated.next, sessions: [failure('10')] });
+    expect(insights(second)).toEqual([expect.stringContaining('(seen in 2 sessions, 2026-03-02 to 2026-03-10)')]);
+    const third = await dream({ ...second.next, sessions: [failure('10'), failure('19')] });
+    expect(insights(third)).toEqual([
+      insights(second)[0].replace('2 sessions', '3 sessions').replace('03-10', '03-19'),
+    ]);
+  });
+
+  it('does not restate a current note', async () => {
+    const curator = scriptedCurator({
+      claims: (chunk) => everyTurn(chunk).map((claim) => ({ ...claim, kind: 'preference' })),
+      lessons: () => [{ title: 'Tabs', text: 'Prefers tabs.', ids: ['s1', 's2'] }],
+    });
+    const result = await dream(
+      { sessions: [said('Prefers tabs.'), said('Prefers tabs.', '2026-04-01T12:00:00Z')] },
+      { curator },
+    );
+    expect(verdicts(result)).toContain('insight rejected restates_note');
+  });
+});

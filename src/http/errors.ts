@@ -19,6 +19,8 @@ export function sendError(log: Logger, cause: unknown, request: FastifyRequest, 
   }
   // The official clients repeat a 409 unless told not to, and a conflict does not go away by itself.
   if (error.status === 409) reply.header('x-should-retry', 'false');
+  // Closing on a client that is still sending would give it a broken pipe in place of the reason.
+  if (error.status === 413) reply.removeHeader('connection');
   if (error.status === 401) reply.header('www-authenticate', 'Bearer');
   if (error.retryAfterSeconds !== undefined) reply.header('retry-after', Math.ceil(error.retryAfterSeconds));
   reply.code(error.status).header('request-id', request.id).type('application/json').send(errorBody(error, request.id));

@@ -50,6 +50,10 @@ export async function describeRoutes(app: App): Promise<void> {
   });
 }
 
+/** zod gives every integer the bounds of a JavaScript number, which tell a reader nothing. */
+const withoutIntegerBounds = (_name: unknown, value: unknown): unknown =>
+  typeof value === 'number' && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value;
+
 export function renderOpenApi(app: App): string {
   const document = structuredClone(app.swagger()) as {
     paths: object;
@@ -64,5 +68,5 @@ export function renderOpenApi(app: App): string {
   collect(document.paths);
   for (const name of used) collect(schemas[name] ?? null);
   document.components.schemas = Object.fromEntries([...used].sort().map((name) => [name, schemas[name]]));
-  return stringify(document, { aliasDuplicateObjects: false, lineWidth: 0 });
+  return stringify(document, withoutIntegerBounds, { aliasDuplicateObjects: false, lineWidth: 0 });
 }

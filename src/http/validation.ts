@@ -28,6 +28,15 @@ function faultsOf(issue: z.core.$ZodIssue, whole: string): string[] {
     const kind = whole === 'body' ? 'field' : 'parameter';
     return issue.keys.slice(0, MOST_FAULTS).map((key) => `${fieldName([...issue.path, key])}: is not a known ${kind}.`);
   }
+  if (issue.code === 'invalid_union') {
+    // Of the forms that a field may take, the one of the right JSON type is what the caller meant.
+    const meant = issue.errors.find(([first]) => first && (first.code !== 'invalid_type' || first.path.length > 0));
+    if (meant) {
+      return meant
+        .slice(0, MOST_FAULTS)
+        .flatMap((inner) => faultsOf({ ...inner, path: [...issue.path, ...inner.path] }, whole));
+    }
+  }
   const message = issue.code === 'invalid_key' ? `the key ${issue.issues[0]?.message}` : issue.message;
   return [`${fieldName(issue.path) || whole}: ${message.replace(/\.$/, '')}.`];
 }

@@ -217,6 +217,8 @@ describe('bad input', () => {
     [{ metadata: { 'a\0': '' } }, 'metadata.a\uFFFD: must not contain NUL'],
     [{ metadata: { ['k'.repeat(65)]: '' } }, 'the key must be at most 64'],
     [{ time_zone: 'Mars/Olympus' }, 'time_zone: must be an IANA time zone'],
+    [{ agent: { type: 'agent', id: 'a', version: 0 } }, 'agent.version: must be at least 1'],
+    [{ agent: { type: 'agent' } }, 'agent.id: is required'],
     [{ trust: 'yes' }, 'trust: must be one of "trusted", "untrusted"'],
     [{ resources: [{ type: 'file', file_id: 'f' }] }, 'resources[0].type: must be "memory_store"'],
     [{ initial_events: [said('ok'), { type: 'user.message' }] }, 'initial_events[1].content: is required'],

@@ -1,5 +1,8 @@
-import { expect } from 'vitest';
-import type { Answer } from '../support/api.js';
+import { expect, onTestFinished } from 'vitest';
+import type { Config } from '../../src/config.js';
+import { buildApp } from '../../src/http/app.js';
+import { createLog } from '../../src/runtime/log.js';
+import { type Answer, apiAt } from '../support/api.js';
 import type { TestServer } from '../support/server.js';
 
 export const said = (text: string, fields = {}) => ({
@@ -29,3 +32,26 @@ export function expectRefusal(answer: Answer, status: number, words: string) {
   });
   expect(answer.status).toBe(status);
 }
+
+/** A further server on the same database, with settings and a log of its own. */
+export async function startSibling(server: TestServer, settings: Partial<Config> = {}, limits = {}) {
+  const config = {
+    ...server.ctx.config,
+    logLevel: 'trace' as const,
+    ...settings,
+    limits: { ...server.ctx.config.limits, ...limits },
+  };
+  const logged: string[] = [];
+  const app = await buildApp({ ...server.ctx, config, log: createLog(config, { write: (line) => logged.push(line) }) });
+  const url = await app.listen({ host: '127.0.0.1', port: 0 });
+  onTestFinished(() => app.close());
+  return { app, url, logged, api: apiAt(url, config.adminKey) };
+}
+
+export const dreamOf = (store: string, session: string) => ({
+  inputs: [
+    { type: 'memory_store' as const, memory_store_id: store },
+    { type: 'sessions' as const, session_ids: [session] },
+  ],
+  model: 'builtin',
+});

@@ -13,7 +13,7 @@ export const text = (max: number, min = 0): z.ZodString =>
     .refine((value) => fits(value, max), `must be at most ${max} characters long`)
     .meta({ maxLength: max });
 
-export const label = text(255, 1).regex(/^\P{Cc}*$/u, 'must not contain control characters');
+export const label = text(255, 1).refine((value) => !/\p{Cc}/u.test(value), 'must not contain control characters');
 
 const TIME =
   /^(?!0000)(\d{4}-\d\d-\d\d)(?:[T ]((?:[01]\d|2[0-3]):\d\d)(:\d\d(?:\.\d{1,9})?)?(Z|[+-](?:0\d|1[0-4]):[0-5]\d)?)?$/;

@@ -27,8 +27,8 @@ const budget = z.strictObject({
 });
 
 const agentReference = { id: label, version: z.int().min(1).optional() };
-const agentParams = z.preprocess(
-  (agent) => (typeof agent === 'string' ? { type: 'agent', id: agent } : agent),
+const agentParams = z.union([
+  label,
   z.discriminatedUnion('type', [
     z.strictObject({ type: z.literal('agent'), ...agentReference }),
     z.strictObject({
@@ -41,7 +41,7 @@ const agentParams = z.preprocess(
       skills: echoed.optional(),
     }),
   ]),
-);
+]);
 
 const access = z.enum(['read_write', 'read_only']);
 const resourceParams = z.discriminatedUnion(
@@ -128,7 +128,7 @@ export const sessionCreate = z.strictObject({
   metadata: metadata.optional(),
   resources: z.array(resourceParams).max(100).optional(),
   initial_events: z.array(sentEvent).max(50).optional(),
-  agent: agentParams.optional().describe('An agent id, or this object.'),
+  agent: agentParams.optional().describe('Echoed only: Reverie runs no agent.'),
   environment_id: label.optional(),
   vault_ids: z.array(label).max(100).optional(),
   async_tools: asyncTools.optional(),

@@ -58,9 +58,10 @@ async function resourcesOf(tx: Db, workspaceId: string, given: readonly Resource
   return resources;
 }
 
-function setupOf({ agent, environment_id, vault_ids, async_tools, budget }: SessionCreate): Setup {
+function setupOf({ agent: named, environment_id, vault_ids, async_tools, budget }: SessionCreate): Setup {
   const setup: Setup = { environment_id, vault_ids, async_tools, budget };
-  if (!agent) return setup;
+  if (!named) return setup;
+  const agent = typeof named === 'string' ? { type: 'agent' as const, id: named } : named;
   const given = agent.type === 'agent_with_overrides' ? agent.model : undefined;
   const model = typeof given === 'string' ? { id: given } : given;
   return { ...setup, agent: { ...agent, type: 'agent', name: agent.id, version: agent.version ?? 1, model } };

@@ -1,4 +1,11 @@
-import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  createScanner,
+  findNodeAtLocation,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { type ApiError, invalidRequest } from '../../domain/errors.js';
 import { clip, isStorable, toStorable } from '../../domain/text.js';
 import { isAbsent, isFields, jsonOf } from '../fields.js';
@@ -51,7 +58,25 @@ function parseForgivingly(text: string): unknown {
   const isCutOff = first.offset + first.length >= text.trimEnd().length && /^\s*[[{]/.test(text);
   const words = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
   const cause = isCutOff && words !== 'End Of File Expected' ? 'it seems to be cut off' : words.toLowerCase();
-  throw invalidRequest(`The file is not valid JSON at line ${lineAt(text, first.offset)}: ${cause}.`);
+  const hint =
+    text[first.offset] === "'" ? ' Strings need double quotes: in Python, write the file with json.dump.' : '';
+  throw invalidRequest(`The file is not valid JSON at line ${lineAt(text, first.offset)}: ${cause}.${hint}`);
+}
+
+/** Mends, without moving a line, the numbers that Python writes and JSON lacks, and a Markdown fence around it all. */
+function mended(text: string): string {
+  const bare = text.replace(/^```\w*/, '').replace(/\n```\s*$/, '');
+  const scanner = createScanner(bare, true);
+  let result = '';
+  let from = 0;
+  for (scanner.scan(); scanner.getTokenOffset() < bare.length; scanner.scan()) {
+    const at = scanner.getTokenOffset();
+    const [number] = /^(?:NaN|-?Infinity)\b/.exec(bare.slice(at, at + 10)) ?? [];
+    if (!number || at < from) continue;
+    result += `${bare.slice(from, at)}null`;
+    from = at + number.length;
+  }
+  return result + bare.slice(from);
 }
 
 /** The objects of a file that has one to a line, with their line numbers. Null when it is not such a file. */
@@ -70,9 +95,11 @@ function parseLines(text: string): { values: unknown[]; lines: number[] } | null
 }
 
 export function readDocument(file: Uint8Array): JsonDocument {
-  const text = decodeText(file);
-  if (text.trim() === '') throw invalidRequest('The file is empty.');
-  const whole = jsonOf(text);
+  const given = decodeText(file);
+  if (given.trim() === '') throw invalidRequest('The file is empty.');
+  const valid = jsonOf(given);
+  const text = valid === undefined ? mended(given) : given;
+  const whole = text === given ? valid : jsonOf(text);
   const byLine = whole === undefined ? parseLines(text) : null;
   const value = whole ?? byLine?.values ?? parseForgivingly(text);
   if (isDeeperThan(value, DEPTH)) throw tooDeep();

@@ -28,7 +28,7 @@ interface Located {
 }
 
 const isRecord = (value: unknown): boolean => 'memory' in fieldsOf(value);
-const userOf = (record: Fields): string => (isAbsent(record.user_id) ? NO_USER : spelled(record.user_id));
+const userOf = (record: Fields): string => (isAbsent(record.user_id) ? NO_USER : spelled(record.user_id).normalize());
 
 function locate(document: JsonDocument): Located[] {
   const { value } = document;
@@ -130,7 +130,7 @@ export const mem0: MemoryFormat = {
   read(document, asked) {
     const all = locate(document);
     const users = mem0Users(document);
-    const userId = chooseUser(users, asked);
+    const userId = chooseUser(users, asked?.normalize());
     const chosen = users.length > 1 ? all.filter(({ record }) => userOf(record) === userId) : all;
     const warnings = partialWarnings(document.value, all.length);
     if (chosen.length < all.length) {

@@ -1,3 +1,4 @@
+import { clip } from '../../domain/text.js';
 import { type Fields, fieldsOf, isAbsent, spelled, stringOf } from '../fields.js';
 import type { Recorder } from './recorder.js';
 import { isOutput, openingTag, withoutContext } from './typed.js';
@@ -57,6 +58,10 @@ export function recordBlocks(recorder: Recorder, content: unknown, say: (texts: 
       recorder.toolResult(stringOf(block.tool_use_id ?? block.toolCallId), output, block.is_error === true);
     } else if (type === 'document' || type === 'search_result') {
       recorder.outside(type, outputOf([block.source, block.content]));
+    } else if (typeof block.text === 'string' && !/thinking|reasoning/.test(type)) {
+      const name = clip(type, 40);
+      recorder.warn('had such a block', `has an unknown kind of block ("${name}"), which was recorded as tool output`);
+      recorder.outside(name, block.text);
     }
   }
   flush();

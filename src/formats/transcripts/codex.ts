@@ -52,6 +52,7 @@ export const codex: TranscriptFormat = {
     const replies = createTwins();
     let hasBegun = false;
     let hasPromptEvents = false;
+    let hasNamedZone = false;
     let isReplaying = false;
     let lastTime: number | null = null;
     /** Items in the user's role, which count only if no event comes to tell what the person typed. */
@@ -88,7 +89,9 @@ export const codex: TranscriptFormat = {
     }
 
     function readZone(name: string): void {
-      if (facts.timeZone === null && name && IANAZone.isValidZone(name)) facts.timeZone = name;
+      if (hasNamedZone || !name || !IANAZone.isValidZone(name)) return;
+      hasNamedZone = true;
+      facts.timeZone = name;
     }
 
     function readUserItem(texts: string[]): void {

@@ -35,7 +35,7 @@ async function* scan(file: AsyncIterable<Uint8Array>): AsyncGenerator<Scanned[]>
 
 function whyEmpty(format: string | undefined, isBlank: boolean): string {
   if (isBlank) return 'The file is empty: it holds no messages.';
-  if (format) return `The file holds no messages when read as "${format}".`;
+  if (format) return `Read as "${format}", the file holds no messages: nothing was said in it.`;
   return (
     'The file is not a transcript in a known format: Claude Code, Codex, Cursor, or a list of messages that each have ' +
     '"role" and "content".'
@@ -52,9 +52,7 @@ export async function readTranscript(
 ): Promise<Transcript> {
   const problems = createProblems();
   let line = 0;
-  const recorder = createRecorder(options, (fault) =>
-    problems.add('had a time that was not read', line, `has a time that was not read: ${fault}`),
-  );
+  const recorder = createRecorder(options, (kind, sentence) => problems.add(kind, line, sentence));
   const seen = { events: false, person: false, time: false };
   let format = options.format;
   let reader = format && FORMATS[format].open(recorder);

@@ -34,6 +34,8 @@ export interface Recorder {
   toolResult(callId: string, text: string, isError: boolean): void;
   /** Text from outside that reached the agent with no call of its own. It is as little trusted as a tool's. */
   outside(name: string, text: string): void;
+  /** Tells the caller something about the present line. */
+  warn(kind: string, sentence: string): void;
   drain(): RecordedEvent[];
 }
 
@@ -68,7 +70,7 @@ function inputOf(given: unknown): unknown {
 
 const textBlocks = (text: string): Fields[] => (text ? [{ type: 'text', text: cleanText(text) }] : []);
 
-export function createRecorder(clock: Clock, onUnreadableTime: (fault: string) => void): Recorder {
+export function createRecorder(clock: Clock, warn: Recorder['warn']): Recorder {
   const facts: SessionFacts = { key: null, title: null, cwd: null, timeZone: null, isSubagent: false };
   const repeats = new Map<string, number>();
   const calls = new Map<string, string>();
@@ -111,11 +113,12 @@ export function createRecorder(clock: Clock, onUnreadableTime: (fault: string) =
 
   return {
     facts,
+    warn,
     at(value) {
       if (isAbsent(value)) return null;
       const { time, fault } = readTime(value, clock.timeZone);
       if (!time) {
-        onUnreadableTime(fault);
+        warn('had a time that was not read', `has a time that was not read: ${fault}`);
         return null;
       }
       saidAt = spellTime(time);

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { type Fields, isFields, jsonOf } from '../fields.js';
 
 /** One JSON object of a file, or why there is none, with the line it starts on. */
@@ -26,10 +27,20 @@ const WRAPPERS = ['messages', 'data', 'events', 'items'];
 const LONGEST_WRAPPER = 8;
 const RECORD_MEGABYTES = 64;
 
-function parse(bytes: Buffer, line: number): Scanned {
+/** Takes the trailing commas of a hand edit, and the control characters that some loggers leave raw in strings. */
+function parseForgivingly(text: string): unknown {
+  const errors: ParseError[] = [];
+  try {
+    const value = parse(text.replaceAll('\0', '\uFFFD'), errors, { allowTrailingComma: true });
+    return errors.every(({ error }) => printParseErrorCode(error) === 'InvalidCharacter') ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function scannedOf(bytes: Buffer, line: number): Scanned {
   const text = bytes.toString();
-  // Loggers that do not escape control characters leave them raw inside strings.
-  const record = jsonOf(text) ?? jsonOf(text.replaceAll('\0', '\uFFFD').replace(/\p{Cc}/gu, ' '));
+  const record = jsonOf(text) ?? parseForgivingly(text);
   return isFields(record) ? { line, record, isGarbled: !isUtf8(bytes) } : { line, fault: 'is not valid JSON' };
 }
 
@@ -79,7 +90,7 @@ export function createScanner(): Scanner {
     const scanned =
       size > RECORD_MEGABYTES * 2 ** 20
         ? { line: start.line, fault: `is larger than ${RECORD_MEGABYTES} MB` }
-        : parse(Buffer.concat(pieces), start.line);
+        : scannedOf(Buffer.concat(pieces), start.line);
     found.push(scanned);
     if (list) return;
     if (scanned.fault) skipsLine = true;

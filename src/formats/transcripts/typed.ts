@@ -18,8 +18,6 @@ const CONTEXT_TAGS = [
 const OUTPUT_TAGS = [
   'bash-stdout',
   'bash-stderr',
-  'local-command-stdout',
-  'local-command-stderr',
   'task-notification',
   'bash-notification',
   'teammate-message',
@@ -36,12 +34,19 @@ export const isAllMarkup = (text: string): boolean =>
 
 export const isOutput = (text: string): boolean => OUTPUT_TAGS.includes(openingTag(text));
 
-/** What stands between a tag's first opening and its last closing, or null when it does not open. */
+/** What a tag holds, up to the closing that pairs with it. Null when it does not open. */
 export function inside(text: string, tag: string): string | null {
   const start = text.indexOf(`<${tag}>`);
   if (start < 0) return null;
-  const end = text.lastIndexOf(`</${tag}>`);
-  return text.slice(start + tag.length + 2, end > start ? end : undefined);
+  const rest = text.slice(start + tag.length + 2);
+  let depth = 1;
+  let end = rest.length;
+  for (const { 0: mark, index } of rest.matchAll(new RegExp(`</?${tag}>`, 'g'))) {
+    depth += mark[1] === '/' ? -1 : 1;
+    if (mark[1] === '/') end = index;
+    if (depth === 0) break;
+  }
+  return rest.slice(0, end);
 }
 
 /**

@@ -43,7 +43,7 @@ export async function importStore(
 
 function assertOnlyUser(rows: readonly MemoryRow[], userId: string): void {
   const other = rows.find(
-    ({ path, metadata }) => path.startsWith(MEM0_FOLDER) && (metadata.user_id ?? userId) !== userId,
+    ({ path, metadata }) => path.startsWith(MEM0_FOLDER) && (metadata.user_id?.normalize() ?? userId) !== userId,
   );
   if (other) {
     throw invalidRequest(

@@ -6,7 +6,7 @@ import { addresses, type View } from './view.js';
 import { dreamView } from './views/dream.js';
 import { homeView } from './views/home.js';
 import { newDreamView } from './views/new-dream.js';
-import { savedKey, signInView, signOut } from './views/sign-in.js';
+import { savedKey, signInView } from './views/sign-in.js';
 import { storeView } from './views/store.js';
 
 const main = document.querySelector('main') as HTMLElement;
@@ -43,7 +43,7 @@ async function render(): Promise<void> {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const key = savedKey();
+  const key = savedKey.get();
   const client = createClient({ baseUrl: document.baseURI, key, signal, onUnauthenticated: askForKey });
   closeDialogs();
   signOutButton.hidden = key === null;
@@ -57,7 +57,7 @@ async function render(): Promise<void> {
 }
 
 signOutButton.addEventListener('click', () => {
-  signOut();
+  savedKey.set(null);
   askForKey();
 });
 addEventListener('hashchange', render);

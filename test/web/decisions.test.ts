@@ -41,6 +41,12 @@ test('a draft cannot accept what a guard stopped, or reopen what a promote settl
   expect(decisions.selection()).toEqual({ accept: ['held'], reject: [] });
 });
 
+test('after a revert, an earlier rejection stands until the reviewer lifts it', () => {
+  const refused = { ...applied, review: { decision: 'rejected' } } as Change;
+  const decisions = createDecisions({ ...fresh, review: 'reverted' }, [refused], {});
+  expect(decisions.selection().reject).toEqual(['applied']);
+});
+
 test('clashes, held changes and flags come before the files, and stopped edits are folded', () => {
   const all = [
     stopped,

@@ -44,7 +44,7 @@ export function actionBar({ client, reload }: View, { dream, store, decisions, o
       const ids = error instanceof RequestError && error.status === 409 && error.details.change_ids;
       if (!Array.isArray(ids) || ids.length === 0) throw error;
       onClash(ids);
-      const message = `Nothing was written: ${counted(ids.length, 'change clashes', 'changes clash')} with later edits to the store.`;
+      const message = `Nothing was written: ${counted(ids.length, 'change clashes', 'changes clash')} with later edits.`;
       throw new RequestError(409, message);
     }),
   );

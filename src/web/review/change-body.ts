@@ -49,20 +49,30 @@ export function changeDiff(change: Change): HTMLElement {
 
 /** A change's quotes, each of which opens its source. `storeId` is the store that the dream read. */
 export function changeEvidence(client: Client, storeId: string, change: Change): Child {
-  const source = (evidence: Evidence): Child => {
-    const { quote } = evidence;
-    if (!quote) return h('p', 'quote', gone());
-    const inSession = 'session_id' in evidence;
+  const opener = (style: string, evidence: Evidence, quote: string, ...label: Child[]): HTMLElement => {
     const onclick = (): void =>
-      inSession
+      'session_id' in evidence
         ? openTranscript(client, evidence.session_id, { eventId: evidence.event_id, quote })
         : openVersion(client, storeId, evidence.memory_version_id, quote);
-    return h(
-      'button',
-      { type: 'button', class: 'quote', onclick },
-      h('q', 'clamped', quote),
-      h('span', 'quote-source', inSession ? 'Open session' : 'Open memory'),
-    );
+    return h('button', { type: 'button', class: style, onclick }, label);
   };
-  return firstFew(change.evidence, QUOTES_SHOWN, 'quote', source);
+  const quoted = (evidence: Evidence): Child => {
+    const { quote } = evidence;
+    const where = h('span', 'quote-source', 'session_id' in evidence ? 'Open session' : 'Open memory');
+    return quote ? opener('quote', evidence, quote, h('q', 'clamped', quote), where) : h('p', 'quote', gone());
+  };
+
+  // A quote that is one of the lines above is not repeated: its file gets one link.
+  const lines = new Map(change.before.map((note) => [`${note.memory_version_id} ${note.text}`, note]));
+  const quotes: Evidence[] = [];
+  const files = new Map<string, Child>();
+  for (const evidence of change.evidence) {
+    const note = 'memory_version_id' in evidence && lines.get(`${evidence.memory_version_id} ${evidence.quote}`);
+    if (!note || !note.text) quotes.push(evidence);
+    else if (!files.has(note.path)) files.set(note.path, opener('link', evidence, note.text, `Open ${note.path}`));
+  }
+  return [
+    firstFew([...files.values()], QUOTES_SHOWN, 'file', (file) => [' ', file]),
+    firstFew(quotes, QUOTES_SHOWN, 'quote', quoted),
+  ];
 }

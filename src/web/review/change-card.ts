@@ -43,7 +43,7 @@ export function changeCard(context: CardContext, change: Change, file?: string):
 
   const element = h(
     'article',
-    { class: `change ${change.status}`, tabindex: -1, 'aria-label': `${kindTitle(change.kind)} in ${path}` },
+    { class: `change ${change.status}`, tabindex: -1, 'aria-label': `${kindTitle(change.kind)} ${path}` },
     h(
       'header',
       {},
@@ -51,19 +51,18 @@ export function changeCard(context: CardContext, change: Change, file?: string):
         'div',
         'change-title',
         h('strong', {}, kindTitle(change.kind)),
-        path !== file && h('span', 'path', path),
+        path !== file && path && h('span', 'path', path),
         originBadge(change.origin),
-        change.rule && badge(`rule: ${change.rule}`, change.status === 'rejected' ? 'bad' : 'plain'),
+        change.status === 'rejected' && change.rule && badge(`rule: ${change.rule}`, 'bad'),
       ),
       isOpen ? h('div', 'choice', accept, reject) : isPromoted && outcomeOf(decisions.standingOf(change)),
     ),
     changeDiff(change),
-    h('footer', {}, h('p', {}, change.reason), changeEvidence(context.client, context.storeId, change), remark),
+    h('footer', {}, h('span', {}, change.reason), changeEvidence(context.client, context.storeId, change), remark),
   );
 
   function remarkOn(standing: Standing): Child {
-    if (context.clashing.has(change.id))
-      return 'Clash: this no longer fits the store, which changed after the dream read it.';
+    if (context.clashing.has(change.id)) return 'Clash: its note or its source changed after the dream read it.';
     if (standing === 'displaced') return 'Left out: an accepted held change takes its place on the same note.';
     const { review } = change;
     const isOwnDecision = review && (change.status === 'held' || review.decision === 'rejected');

@@ -23,7 +23,11 @@ const noteOf = (before: Before): string => `${before.memory_version_id}:${before
 
 export function createDecisions(dream: Dream, changes: readonly Change[], draft: Record<string, Decision>): Decisions {
   const promoted = dream.review === 'promoted';
+  // After a revert, what a reviewer turned down does not come back as accepted, in whichever browser they did it.
   const chosen = new Map(Object.entries(draft));
+  if (chosen.size === 0) {
+    for (const { id, review } of changes) if (review?.decision === 'rejected') chosen.set(id, 'rejected');
+  }
 
   // What a promote has settled stays so until a revert, but a held change that it left out can still follow.
   const isOpen = (change: Change): boolean =>

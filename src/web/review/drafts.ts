@@ -1,21 +1,10 @@
+import { type Slot, slot } from '../ui/storage.js';
 import type { Decision } from './decisions.js';
 
-const keyOf = (dreamId: string): string => `reverie.draft.${dreamId}`;
+/** A draft holds ids only, so no memory's text stays behind in the browser. */
+const draftOf = (dreamId: string): Slot => slot('localStorage', `draft.${dreamId}`);
 
-/** A draft holds ids only. It is a convenience: when storage is full or off, the review goes on without it. */
-export function saveDraft(dreamId: string, draft: Record<string, Decision>): void {
-  try {
-    if (Object.keys(draft).length > 0) localStorage.setItem(keyOf(dreamId), JSON.stringify(draft));
-    else localStorage.removeItem(keyOf(dreamId));
-  } catch (error) {
-    console.warn('The choices made on this page will not survive a reload.', error);
-  }
-}
+export const saveDraft = (dreamId: string, draft: Record<string, Decision>): void =>
+  draftOf(dreamId).set(Object.keys(draft).length > 0 ? JSON.stringify(draft) : null);
 
-export function loadDraft(dreamId: string): Record<string, Decision> {
-  try {
-    return JSON.parse(localStorage.getItem(keyOf(dreamId)) ?? '{}');
-  } catch {
-    return {};
-  }
-}
+export const loadDraft = (dreamId: string): Record<string, Decision> => JSON.parse(draftOf(dreamId).get() ?? '{}');

@@ -62,6 +62,11 @@ export async function review(view: View, dream: Dream, store: Store | null): Pro
     list.step(1);
   }
 
+  function openSource(): void {
+    const card = list.current()?.element;
+    (card?.querySelector<HTMLElement>('button.quote') ?? card?.querySelector<HTMLElement>('button.link'))?.click();
+  }
+
   function redraw(): void {
     const rows = rowsOf(changes, filter, clashing);
     shown = rows.flatMap((row) => (row.type === 'change' && decisions.isOpen(row.change) ? [row.change] : []));
@@ -107,7 +112,7 @@ export async function review(view: View, dream: Dream, store: Store | null): Pro
       k: () => list.step(-1),
       a: () => decideAndGoOn('accepted'),
       r: () => decideAndGoOn('rejected'),
-      o: () => list.current()?.element.querySelector<HTMLElement>('button.quote')?.click(),
+      o: openSource,
       '/': () => search.focus(),
     },
     view.signal,

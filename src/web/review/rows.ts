@@ -17,7 +17,7 @@ export interface Filter {
 /** The person's own files come first, and what a dream keeps for itself last. */
 const LATE_PATHS = ['/insights/', '/MEMORY.md', '/sessions/', '/history/'];
 
-export const pathOf = (change: Change): string => change.after?.path ?? change.before[0]?.path ?? '/';
+export const pathOf = (change: Change): string => change.after?.path || (change.before[0]?.path ?? '');
 
 const rankOf = (path: string): number => LATE_PATHS.findIndex((prefix) => path.startsWith(prefix));
 

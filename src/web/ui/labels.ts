@@ -1,3 +1,4 @@
+import { isActive } from '../api/dreams.js';
 import type { Actor, Dream, Origin, Store } from '../api/types.js';
 import { badge, type Child, type Tone } from './dom.js';
 
@@ -24,15 +25,14 @@ export const kindAfterCount = (kind: string, count: number): string => KINDS[kin
 const ORIGINS: Record<Origin, readonly [string, Tone, string]> = {
   user: ['from the user', 'plain', 'The person typed this, or accepted it when the agent proposed it'],
   agent: ['from the agent', 'plain', 'The agent said or did this, and the person did not confirm it'],
-  tool: ['untrusted source', 'warn', 'This comes from tool output or from an untrusted session'],
+  tool: ['untrusted source', 'warn', 'This comes from tool output, pasted text or an untrusted session'],
   memory: ['from memory', 'plain', 'This was already in the store, and its author is unknown'],
 };
 
 export const originBadge = (origin: Origin): HTMLElement => badge(...ORIGINS[origin]);
 
 export function dreamBadge(dream: Dream): HTMLElement {
-  if (dream.status === 'pending') return badge('Waiting', 'accent');
-  if (dream.status === 'running') return badge('Dreaming', 'accent');
+  if (isActive(dream)) return badge('In progress', 'accent');
   if (dream.status === 'failed') return badge('Failed', 'bad');
   if (dream.status === 'canceled') return badge('Canceled');
   if (dream.review === 'promoted') return badge('Promoted', 'good');

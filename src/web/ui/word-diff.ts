@@ -58,4 +58,10 @@ export function diffLine(side: keyof typeof SIDES, text: Child, aside?: Child): 
 }
 
 export const marked = (side: 'removed' | 'added', spans: Span[]): Child =>
-  spans.map((span) => (span.changed ? h(SIDES[side].tag, {}, span.text) : span.text));
+  spans.map(({ text, changed }) => {
+    if (!changed) return text;
+    // The spaces around a word stay unmarked, unless they are all that changed.
+    const words = text.trim() || text;
+    const start = text.indexOf(words);
+    return [text.slice(0, start), h(SIDES[side].tag, {}, words), text.slice(start + words.length)];
+  });

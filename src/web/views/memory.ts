@@ -30,7 +30,7 @@ async function explanation(client: Client, note: Note, dreamId: string): Promise
         'change',
         h('header', {}, h('div', 'change-title', h('strong', {}, kindTitle(change.kind)), originBadge(note.origin))),
         changeDiff(change),
-        h('footer', {}, h('p', {}, change.reason), changeEvidence(client, storeIdOf(dream), change)),
+        h('footer', {}, h('span', {}, change.reason), changeEvidence(client, storeIdOf(dream), change)),
       ),
   ];
 }

@@ -5,6 +5,7 @@ import { type Child, fill, h, link } from '../ui/dom.js';
 import { counted } from '../ui/format.js';
 import { spelledOut } from '../ui/hidden-text.js';
 import { awaited, empty, whileBusy } from '../ui/states.js';
+import { slot } from '../ui/storage.js';
 import { addresses, type View } from '../view.js';
 import { sessionPicker, TIDY_SESSION } from './session-picker.js';
 
@@ -21,12 +22,13 @@ const describeEstimate = ({ model_calls: calls, input_tokens: tokens }: Estimate
 
 /** A dream needs at least one session, so tidying is a dream over an empty one. Each browser makes it once. */
 async function emptySessionId(client: Client): Promise<string> {
-  const known = localStorage.getItem('reverie.empty-session');
+  const saved = slot('localStorage', 'empty-session');
+  const known = saved.get();
   const events =
     known && (await client.get<Page<unknown>>(route`v1/sessions/${known}/events`, { limit: 1 }).catch(() => null));
   if (known && events && events.data.length === 0) return known;
   const { id } = await client.post<Session>('v1/sessions', TIDY_SESSION);
-  localStorage.setItem('reverie.empty-session', id);
+  saved.set(id);
   return id;
 }
 

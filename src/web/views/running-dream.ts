@@ -42,13 +42,18 @@ function progressPanel(progress: Progress | null, usage: Usage): Child {
   ];
 }
 
+const isWorthALine = (event: SessionEvent): boolean =>
+  !event.type.startsWith('session.status') && (event.type !== 'agent.tool_result' || event.is_error === true);
+
 function logLine(event: SessionEvent): HTMLElement {
   const { speaker, text, isError } = describeEvent(event);
+  const file = event.type === 'agent.tool_use' && (event.input as { file_path?: string }).file_path;
+  const lead = file ? `${event.name}` : event.type !== 'agent.message' && speaker;
   return h(
     'li',
     { class: isError && 'error' },
     h('time', {}, event.processed_at && clock.format(new Date(event.processed_at))),
-    h('span', {}, event.type === 'agent.message' ? null : h('span', 'muted', `${speaker} `), text.slice(0, LINE_CHARS)),
+    h('span', {}, lead && h('span', 'muted', `${lead} `), file || text.slice(0, LINE_CHARS)),
   );
 }
 
@@ -78,7 +83,7 @@ export function runningDream({ client, reload, signal }: View, dream: Dream): Ch
       fill(panel, progressPanel(progress, event.usage as Usage));
       if (progress.stage !== stage) announce(STAGES[progress.stage] ?? progress.stage);
       stage = progress.stage;
-    } else if (unpainted.push(event) === 1) {
+    } else if (isWorthALine(event) && unpainted.push(event) === 1) {
       requestAnimationFrame(paintLog);
     }
   }

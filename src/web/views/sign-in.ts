@@ -1,13 +1,10 @@
 import { createClient, RequestError } from '../api/client.js';
 import { h } from '../ui/dom.js';
 import { whileBusy } from '../ui/states.js';
-
-const STORAGE_KEY = 'reverie.key';
+import { slot } from '../ui/storage.js';
 
 /** Kept for this tab only, and sent in a header: no cookie means that no other site can act with it. */
-export const savedKey = (): string | null => sessionStorage.getItem(STORAGE_KEY);
-
-export const signOut = (): void => sessionStorage.removeItem(STORAGE_KEY);
+export const savedKey = slot('sessionStorage', 'key');
 
 async function check(key: string): Promise<void> {
   if (!/^[ -~]+$/.test(key)) throw new RequestError(401, 'That is not a key: a key has only plain ASCII characters.');
@@ -15,8 +12,8 @@ async function check(key: string): Promise<void> {
 }
 
 export function signInView(onSignedIn: () => void): HTMLElement {
-  const wasRefused = savedKey() !== null;
-  signOut();
+  const wasRefused = savedKey.get() !== null;
+  savedKey.set(null);
   const input = h('input', { type: 'password', required: true, autofocus: true, autocomplete: 'current-password' });
   const submit = h('button', 'primary', 'Sign in');
   const errors = h('div');
@@ -25,7 +22,7 @@ export function signInView(onSignedIn: () => void): HTMLElement {
     void whileBusy(submit, errors, async () => {
       const key = input.value.trim();
       await check(key);
-      sessionStorage.setItem(STORAGE_KEY, key);
+      savedKey.set(key);
       onSignedIn();
     });
   };

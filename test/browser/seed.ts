@@ -1,0 +1,44 @@
+import { expect } from 'vitest';
+import { inputsOf } from '../../src/web/api/dreams.js';
+import type { TestServer } from '../support/server.js';
+
+export async function post(server: TestServer, path: string, body?: unknown) {
+  const answer = await server.api('POST', path, body);
+  expect(answer.status, JSON.stringify(answer.body)).toBe(200);
+  return answer.body;
+}
+
+export async function seedStore(server: TestServer, name: string, files: Record<string, string>): Promise<string> {
+  const { id } = await post(server, '/v1/memory_stores', { name });
+  await post(server, `/v1/memory_stores/${id}/import`, {
+    files: Object.entries(files).map(([path, content]) => ({ path, content, written_at: '2026-01-10T12:00:00Z' })),
+  });
+  return id;
+}
+
+export const said = (text: string, type = 'user.message') => ({
+  type,
+  content: [{ type: 'text', text }],
+  processed_at: '2026-03-04T12:00:00Z',
+});
+
+export async function seedSession(server: TestServer, events: unknown[], fields = {}): Promise<string> {
+  const { id } = await post(server, '/v1/sessions', fields);
+  for (let start = 0; start < events.length; start += 500) {
+    await post(server, `/v1/sessions/${id}/events`, { events: events.slice(start, start + 500) });
+  }
+  return id;
+}
+
+export async function dreamed(server: TestServer, storeId: string, sessionIds: string[], fields = {}): Promise<string> {
+  const { id } = await post(server, '/v1/dreams', { inputs: inputsOf(storeId, sessionIds), ...fields });
+  const ending = async () => (await server.api('GET', `/v1/dreams/${id}`)).body;
+  await expect.poll(ending, { timeout: 150_000, interval: 200 }).not.toMatchObject({ ended_at: null });
+  expect(await ending()).toMatchObject({ status: 'completed' });
+  return id;
+}
+
+export async function filesOf(server: TestServer, storeId: string): Promise<Record<string, string>> {
+  const { files } = (await server.api('GET', `/v1/memory_stores/${storeId}/export`)).body;
+  return Object.fromEntries(files.map(({ path, content }) => [path, content]));
+}

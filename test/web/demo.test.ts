@@ -1,0 +1,24 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+
+const DEMO = fileURLToPath(new URL('../../examples/demo.mjs', import.meta.url));
+
+test('the demo shows a merge, a replaced fact, a fixed date, an insight and a held change, and leaves nothing', async () => {
+  const home = mkdtempSync(join(tmpdir(), 'reverie-home-'));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  // The demo ignores the caller's settings, or this one would stop it.
+  const env = { HOME: home, TMPDIR: home, DATABASE_URL: 'not a URL' };
+  const { stdout } = await promisify(execFile)(process.execPath, [DEMO], { env });
+
+  expect(stdout).toMatch(/^\s*- .*reindexed every night\.$/m);
+  expect(stdout).toMatch(/- .*port 8080\.\n\s*\+ .*port 9090\./);
+  expect(stdout).toMatch(/- .*yesterday\.\n\s*\+ .*2026-02-17\./);
+  expect(stdout).toMatch(/insights[\s\S]*\+ .*dotenv -- npm test/);
+  expect(stdout).toMatch(/held[\s\S]*365 days/i);
+  expect(readdirSync(home)).toEqual([]);
+});

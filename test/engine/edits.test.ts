@@ -43,6 +43,39 @@ describe('a merge', () => {
   });
 });
 
+describe('a merge of statements with no subject in common', () => {
+  const merge = (...ids) => ({ op: 'merge', ids });
+  const diet = '- Is a vegetarian.\n- Avoids meat.\n';
+
+  it('is believed within one section', async () => {
+    expect(verdicts(await edited({ memories: [file('/a.md', diet)] }, merge('n1', 'n2')))).toEqual(['merge applied']);
+  });
+
+  it('is held across files', async () => {
+    const memories = [file('/a.md', '- Is a vegetarian.\n'), file('/b.md', '- Reviews are friendly.\n')];
+    expect(verdicts(await edited({ memories }, merge('n1', 'n2')))).toEqual(['merge held other_subject']);
+  });
+
+  it('is held when the curator proposes many', async () => {
+    const memories = [file('/a.md', `${diet}- Plays chess.\n- Hates mornings.\n`)];
+    const result = await edited({ memories }, merge('n1', 'n3'), merge('n2', 'n4'));
+    expect(verdicts(result)).toEqual(['merge held other_subject', 'merge held other_subject']);
+  });
+});
+
+it.each([
+  ["I don't eat meat.", "I don't eat meat", 'Eats meat.', 'add rejected opposite_meaning'],
+  ["Lovely day. I don't eat meat. Any ideas?", 'eat meat', 'Eats meat.', 'add rejected opposite_meaning'],
+  ['We deploy on weekends.', 'We deploy on weekends', 'Never deploy on weekends.', 'add rejected opposite_meaning'],
+  ["I don't eat meat.", 'eat meat', 'Does not eat meat.', 'add applied'],
+  ['I like green tea, not black coffee.', 'I like green tea', 'Likes green tea.', 'add applied'],
+  ['Use tabs, not spaces.', 'Use tabs, not spaces', 'Uses tabs.', 'add applied'],
+  ['What is the tallest tree?', 'is the', 'Owns a tree.', 'add held unrelated_text'],
+])('a claim from %j that quotes %j and says %j: %s', async (typed, quote, text, verdict) => {
+  const curator = scriptedCurator({ claims: () => [{ kind: 'fact', turn: 0, quote, text }] });
+  expect(verdicts(await dream({ sessions: [said(typed)] }, { curator }))).toEqual([verdict]);
+});
+
 describe('superseding', () => {
   const clash = { op: 'supersede', ids: ['c1', 'n1'] };
 

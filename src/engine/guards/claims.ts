@@ -2,11 +2,14 @@ import type { Evidence } from '../../domain/ledger.js';
 import type { Origin } from '../../domain/provenance.js';
 import type { Citation, ProposedClaim } from '../curators/curator.js';
 import { resolveDates } from '../dates/resolve.js';
-import { isAssent, readsAsInjection, readsAsRule } from '../language/cues.js';
+import { isAssent, isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
+import { sentencesOf } from '../language/sentences.js';
+import { contentWordsOf } from '../language/words.js';
 import { asNoteText, type Claim, lowestOrigin, QUOTE_CHARS } from '../statements.js';
 import type { SourceChunk } from '../transcript/chunks.js';
 import { localTime, type SourceTurn } from '../transcript/condense.js';
 import { isReportedSpeech } from '../transcript/pasted.js';
+import { denies } from './edits.js';
 import { findQuote } from './quotes.js';
 import type { Rule } from './rules.js';
 import { maskSecrets } from './secrets.js';
@@ -19,6 +22,7 @@ interface Source {
 }
 
 const CLAIM_CHARS = 1000;
+const SENTENCE_CHARS = 200;
 const ISO_DATE = /\b\d{4}-\d{2}(-\d{2})?\b/g;
 
 /** A model that miscounts turns has still quoted truly, so the other turns are searched too. */
@@ -75,12 +79,20 @@ function holdFor(claim: Omit<Claim, 'held'>, sources: Source[]): Rule | null {
   if (claim.origin === 'tool') return 'untrusted_source';
   const setsRule = claim.kind === 'preference' || (claim.kind !== 'mistake' && readsAsRule(claim.text));
   if (claim.origin === 'agent' && setsRule) return 'agent_rule';
-  return sharedWords(
-    claim.text,
-    sources.map(({ turn }) => turn.text),
-  ).length === 0
-    ? 'unrelated_text'
-    : null;
+  const turns = sources.map(({ turn }) => turn.text);
+  const quotesNothing = sources.every(({ quote }) => contentWordsOf(quote).length === 0);
+  return quotesNothing || sharedWords(claim.text, turns).length === 0 ? 'unrelated_text' : null;
+}
+
+/** The whole sentence is read too, since a quote can start just after its "not". */
+function reverses(text: string, { turn, quote }: Source): boolean {
+  if (text.includes(quote) && isNegated(quote)) return false;
+  const at = turn.text.indexOf(quote);
+  const from = Math.max(0, at - SENTENCE_CHARS);
+  const sentences = sentencesOf(turn.text.slice(from, at + quote.length + SENTENCE_CHARS));
+  const sentence = sentences.findLast(({ start }) => start <= at - from)?.text ?? quote;
+  const said = sentence.includes(quote) ? sentence : quote;
+  return denies(quote, text) || denies(said, text) || denies(text, said);
 }
 
 /** Checks a proposed claim against the transcript, and gives it the origin and date of its source. */
@@ -127,5 +139,6 @@ export function verifyClaim(
   if (!located[0]) rejected = 'quote_not_found';
   else if (!worded || worded.length > CLAIM_CHARS) rejected = 'unrelated_text';
   else if (unsourcedSpecific(worded, [...wholes, ...computed])) rejected = 'unsourced_detail';
+  else if (proposed.kind !== 'mistake' && !located[1] && reverses(worded, located[0])) rejected = 'opposite_meaning';
   return { claim: { ...claim, held: holdFor(claim, sources) }, rejected };
 }

@@ -1,9 +1,12 @@
-import { isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
+import { afterNegation, isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
 import { contentWordsOf } from '../language/words.js';
-import type { Draft } from '../ledger/drafts.js';
+import { type Draft, notesIn } from '../ledger/drafts.js';
+import type { Proposal } from '../stages/reconcile.js';
 import type { Item } from '../statements.js';
 import type { Rule } from './rules.js';
 import { sharedWords, specificsOf, unsourcedSpecific } from './specifics.js';
+
+const MOST_PARAPHRASES = 3;
 
 const wordCount = (text: string): number => new Set(contentWordsOf(text)).size;
 
@@ -23,10 +26,12 @@ export function rewordingFault(text: string, sources: readonly string[], exposur
 }
 
 /** `denial` is `statement` with little more than a "not". */
-const denies = (denial: string, statement: string): boolean =>
+export const denies = (denial: string, statement: string): boolean =>
   isNegated(denial) &&
   !isNegated(statement) &&
   coverage(statement, denial) >= 0.75 &&
+  // What is denied must be the statement's own words: "tabs, not spaces" does not deny "tabs".
+  sharedWords(afterNegation(denial), [statement]).length > 0 &&
   wordCount(denial) - sharedWords(denial, [statement]).length <= 1;
 
 /**
@@ -55,6 +60,26 @@ export function sharesSubject(a: string, b: string): boolean {
   const names = new Set([a, b].flatMap(specificsOf).flatMap((specific) => contentWordsOf(specific)));
   if (shared.length >= 2 || shared.some((word) => !names.has(word))) return true;
   return shared.length === 1 && Math.max(wordCount(a), wordCount(b)) <= 2;
+}
+
+/**
+ * "Eats no meat" and "Is a vegetarian" share no word, so code cannot check that they say the same. The curator is
+ * believed about a few such notes within one section, unless it does this more than once in ten statements.
+ */
+export function createParaphraseCheck(
+  proposals: readonly Proposal[],
+  statements: number,
+): (drafts: readonly Draft[]) => boolean {
+  const unchecked = proposals.filter(({ edit, items }) => {
+    const [first, ...others] = edit.op === 'merge' && !edit.text ? (items ?? []) : [];
+    return others.some(({ text }) => first && text !== first.text && !sharesSubject(first.text, text));
+  });
+  const isRare = unchecked.length <= Math.max(1, statements / 10);
+  return (drafts) => {
+    const notes = notesIn(drafts.map((draft) => draft.lead));
+    const sections = new Set(notes.map(({ memory, headings }) => [memory.path, ...headings].join('\n')));
+    return isRare && drafts.length <= MOST_PARAPHRASES && sections.size <= 1;
+  };
 }
 
 /** Why the words of `winner` may not take the place of `loser` without a reviewer. */

@@ -1,7 +1,7 @@
 import { oneLine } from '../../domain/text.js';
 import { CHINESE, PORTUGUESE } from './languages.js';
 import { patternOf } from './phrases.js';
-import { languageOf } from './words.js';
+import { contentWordsOf, languageOf } from './words.js';
 
 const NEGATION = patternOf(({ cues }) => cues.negation);
 // In Portuguese, "no" means "in the".
@@ -27,6 +27,13 @@ const LEAK_REACH = 220;
 
 export function isNegated(text: string): boolean {
   return NEGATION.test(text) && (languageOf(text) !== PORTUGUESE || NEGATION_BESIDE_PORTUGUESE.test(text));
+}
+
+/** What a negation applies to: the words after it, or all of them where it comes last. */
+export function afterNegation(text: string): string {
+  const match = NEGATION.exec(text);
+  const rest = match ? text.slice(match.index + match[0].length) : '';
+  return contentWordsOf(rest).length > 0 ? rest : text;
 }
 
 /** Whether a text is a standing rule, a preference or an instruction, as opposed to a finding. */

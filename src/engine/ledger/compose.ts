@@ -1,6 +1,13 @@
 import { clip, oneLine } from '../../domain/text.js';
 import { addressesIn } from '../guards/addresses.js';
-import { mergeFault, rewordingFault, sharesSubject, speaksFor, trustFault } from '../guards/edits.js';
+import {
+  createParaphraseCheck,
+  mergeFault,
+  rewordingFault,
+  sharesSubject,
+  speaksFor,
+  trustFault,
+} from '../guards/edits.js';
 import type { Rule } from '../guards/rules.js';
 import { maskSecrets } from '../guards/secrets.js';
 import { sharedWords, unsourcedSpecific } from '../guards/specifics.js';
@@ -23,9 +30,11 @@ export interface Composition {
 const ORDER = ['merge', 'supersede', 'drop', 'move', 'add', 'conflict'];
 
 /** A curator's reason ends up in `/history/`, so it must carry nothing that a note could not. */
-function reasonOf(text: string | undefined, fallback: string): string {
-  const reason = clip(maskSecrets(oneLine(text ?? '')), 200);
-  if (!reason || addressesIn(reason).length > 0 || readsAsInjection(reason)) return fallback;
+function reasonOf({ edit, items }: Proposal, fallback: string): string {
+  const reason = clip(maskSecrets(oneLine(('reason' in edit && edit.reason) || '')), 200);
+  const sources = (items ?? []).map((item) => item.text);
+  const isUnsafe = addressesIn(reason).length > 0 || readsAsInjection(reason) || unsourcedSpecific(reason, sources);
+  if (!reason || isUnsafe) return fallback;
   return /[.!?。…]$/.test(reason) ? reason : `${reason}.`;
 }
 
@@ -65,6 +74,7 @@ export async function compose(
     result.held.push({ draft, rule });
     if (draft.lead.claim && (draft.lead.claim.held || rule !== 'other_subject')) spent.add(draft.lead);
   };
+  const mayParaphrase = createParaphraseCheck(proposals, items.length);
   const isGated = (draft: Draft): boolean => Boolean(draft.lead.claim?.held);
 
   const merge = (proposal: Proposal, named: Draft[]): Rule | null => {
@@ -97,7 +107,10 @@ export async function compose(
     const author = { ...draft, agreeing: isReworded ? [] : lead.agreeing };
     const rule =
       (isReworded && sharedWords(draft.text, sources).length === 0 ? 'unrelated_text' : null) ??
-      replaced.map((other) => trustFault(author, other)).find(Boolean);
+      replaced.map((other) => trustFault(author, other)).find(Boolean) ??
+      (replaced.every((other) => sharesSubject(other.text, draft.text)) || mayParaphrase(pool)
+        ? null
+        : 'other_subject');
     if (rule) hold(draft, rule);
     else commit(draft);
     return null;
@@ -139,13 +152,14 @@ export async function compose(
     return null;
   };
 
-  const drop = ({ edit, items: named, exposure }: Proposal, own: Draft[]): Rule | null => {
+  const drop = (proposal: Proposal, own: Draft[]): Rule | null => {
+    const { items: named, exposure } = proposal;
     // Dropping one of two merged statements must not take the other with it.
     const whole = own.filter(
       (draft) => draft.outdated.length === 0 && draft.agreeing.every((item) => named?.includes(item)),
     );
     const free = whole.filter((draft) => !notesIn(draft.agreeing).some((note) => note.fixed));
-    const reason = reasonOf('reason' in edit ? edit.reason : undefined, 'It is no longer worth remembering.');
+    const reason = reasonOf(proposal, 'It is no longer worth remembering.');
     for (const draft of free) draft.drop = { reason, isExposed: exposure.length > 0 };
     return free.length < whole.length ? 'fixed_note' : null;
   };
@@ -178,7 +192,7 @@ export async function compose(
     if (edit.op === 'supersede') return supersede(proposal, own);
     const standing = own.filter((draft) => !draft.drop && !isGated(draft)).map((draft) => draft.lead);
     if (standing.length > 1)
-      result.conflicts.push({ items: standing, reason: reasonOf(edit.reason, 'These statements may clash.') });
+      result.conflicts.push({ items: standing, reason: reasonOf(proposal, 'These statements may clash.') });
     return null;
   };
 

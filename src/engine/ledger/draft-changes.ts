@@ -1,7 +1,6 @@
 import type { After, ChangeKind } from '../../domain/ledger.js';
 import type { Provenance } from '../../domain/provenance.js';
 import { coverage } from '../guards/edits.js';
-import type { Rule } from '../guards/rules.js';
 import { maskSecrets } from '../guards/secrets.js';
 import { sharedWords } from '../guards/specifics.js';
 import { wordsOf } from '../language/words.js';
@@ -103,13 +102,6 @@ function dropEntry(draft: Draft, reason: string): Entry {
   };
 }
 
-/** Notes that go with nothing in their place: dropped, or merged into words that they have nothing in common with. */
-function lossesIn(draft: Draft): number {
-  const isLost = (item: Item): boolean =>
-    Boolean(draft.drop) || (item !== draft.lead && sharedWords(item.text, [draft.text]).length === 0);
-  return notesIn(draft.agreeing.filter(isLost)).length;
-}
-
 function enterRejections({ rejected, conflicts }: Composition, ledger: Ledger): void {
   for (const { proposal, rule } of rejected) {
     const { edit } = proposal;
@@ -147,18 +139,16 @@ export async function enterDrafts(
   pace: Pace,
 ): Promise<void> {
   const nearTo = closestNotes(batches);
-  const dropped = composition.drafts.filter((draft) => draft.drop);
-  const losses = composition.drafts.reduce((sum, draft) => sum + lossesIn(draft), 0);
-  const dropsMost = notesIn(dropped.flatMap(membersOf)).length > noteCount / 2;
-  const isWholesale = dropsMost || (losses > 5 && losses > noteCount / 4);
+  const dropped = notesIn(composition.drafts.filter((draft) => draft.drop).flatMap(membersOf)).length;
+  const isWholesale = dropped > noteCount / 2 || (dropped > 5 && dropped > noteCount / 4);
 
   for (const draft of composition.drafts) {
     await pace();
     const hasNotes = notesIn(membersOf(draft)).length > 0;
-    let rule: Rule | null = isWholesale && lossesIn(draft) > 0 ? 'many_drops' : (draft.lead.claim?.held ?? null);
+    const rule = draft.lead.claim?.held ?? null;
     if (draft.drop && hasNotes) {
-      rule ??= draft.drop.isExposed ? 'untrusted_source' : null;
-      ledger.propose(dropEntry(draft, draft.drop.reason), rule);
+      const exposure = draft.drop.isExposed ? 'untrusted_source' : null;
+      ledger.propose(dropEntry(draft, draft.drop.reason), isWholesale ? 'many_drops' : (rule ?? exposure));
       continue;
     }
     // A curator that drops wholesale is not believed about claims either.

@@ -14,11 +14,11 @@ export const vocabulary: Vocabulary = {
   },
   // biome-ignore format: a table
   plurals: [
-    ['coes', 'cao'], ['soes', 'sao'], ['droes', 'drao'], ['agens', 'agem'], ['veis', 'vel'], ['ais', 'al'], ['amos', 'a'],
+    ['agens', 'agem'], ['veis', 'vel'], ['ais', 'al'], ['amos', 'a'],
   ],
   // biome-ignore format: a table
   endings: [
-    ['aram', ''], ['ando', ''], ['endo', ''], ['indo', ''], ['emo', ''], ['imo', ''], ['ado', ''],
+    ['ao', 'o'], ['aram', ''], ['ando', ''], ['endo', ''], ['indo', ''], ['emo', ''], ['imo', ''], ['ado', ''],
     ['ada', ''], ['ido', ''], ['ida', ''], ['ou', ''], ['ar', ''], ['am', ''], ['a', ''], ['o', ''],
   ],
 };

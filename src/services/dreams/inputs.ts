@@ -39,9 +39,6 @@ async function usableStore(dream: DreamRow, finding: Promise<StoreRow>): Promise
   return store;
 }
 
-export const requireInputStore = (db: Db, dream: DreamRow): Promise<StoreRow> =>
-  usableStore(dream, requireStore(db, dream.workspaceId, dream.storeId));
-
 function assertUnredacted(dream: DreamRow, pins: MemoryPin[]): void {
   const redacted = pins.find((pin) => pin.bytes === null);
   if (redacted) throw storeUnavailable(dream, `had its version ${redacted.versionId} redacted`);
@@ -75,7 +72,7 @@ export const toInputSession = (ctx: Context, { id, timeZone, trust, lastSeq }: S
 /** What the dream pinned when it was created. */
 export async function loadInput(ctx: Context, dream: DreamRow): Promise<PinnedInput> {
   const { db } = ctx;
-  await requireInputStore(db, dream);
+  await usableStore(dream, requireStore(db, dream.workspaceId, dream.storeId));
   const sessions = await loadSessionPins(db, dream.id);
   assertSessionsExist(dream, new Set(sessions.map((session) => session.id)));
   const pins = await loadMemoryPins(db, dream.id);
@@ -104,7 +101,8 @@ export async function loadInput(ctx: Context, dream: DreamRow): Promise<PinnedIn
 
 /**
  * Checks the inputs again and keeps them as they are until the transaction ends. So a deletion or a redaction either
- * fails the dream, or comes after it and finds its changes to blank.
+ * fails the dream, or comes after it and finds its changes to blank. Like every writer, a publish locks the store
+ * before the texts that it shares with the output; the other order deadlocks with a deletion.
  */
 export async function holdInputs(tx: Db, dream: DreamRow): Promise<StoreRow> {
   const store = await usableStore(dream, lockStore(tx, dream.workspaceId, dream.storeId));

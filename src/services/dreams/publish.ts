@@ -21,7 +21,7 @@ import { forkStore } from '../stores/fork.js';
 import { endDream } from './end.js';
 import { dreamEvent, type FileAccess, fileEvents } from './events.js';
 import { forgetSession } from './forget.js';
-import { holdInputs, type PinnedMemory, requireInputStore } from './inputs.js';
+import { holdInputs, type PinnedMemory } from './inputs.js';
 import { type Lease, LeaseLost, underLease } from './lease.js';
 
 interface Output {
@@ -41,7 +41,7 @@ async function createNew(
   memories: PinnedMemory[],
   result: DreamResult,
 ): Promise<Output> {
-  const { name, description, metadata } = await requireInputStore(tx, dream);
+  const { name, description, metadata } = await holdInputs(tx, dream);
   const naming = { name: `${clip(name, 200)} (${dream.id})`, description, metadata };
   const store = await openStore(tx, dream.workspaceId, naming);
   const inputs = new Map<string | null, PinnedMemory>(memories.map((memory) => [memory.memoryId, memory]));
@@ -55,8 +55,6 @@ async function createNew(
       return { op: 'create', path, content, provenance, metadata, writtenAt, modifiedAt };
     }),
   );
-  // Only now, so that agents can write to the input store while the output is being written.
-  await holdInputs(tx, dream);
   await copyMarks(tx, dream.storeId, store.id, dream.createdAt);
   await putMarks(tx, store.id, dream, result.marks);
   const output = ctx.config.writableOutputs ? await forkStore(tx, store, actorOf(dream), naming) : store;

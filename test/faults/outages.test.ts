@@ -1,0 +1,71 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Frame, framesOf, inputsOf, readFrames, until } from '../dreams/support.js';
+import { type Cluster, freshInputs, holdCalls, startCluster, startFresh, timed } from './cluster.js';
+
+let cluster: Cluster;
+let server: Awaited<ReturnType<Cluster['server']>>;
+
+beforeAll(async () => {
+  cluster = await startCluster({ REVERIE_WORKER_CONCURRENCY: '1' });
+  [server] = await Promise.all([cluster.server(), cluster.worker()]);
+});
+afterAll(() => cluster.close());
+
+test('a dream ends though its server died between commit and enqueue', async () => {
+  const doomed = await cluster.server();
+  const { store, sessions } = await freshInputs(doomed.steps);
+  const commit = await cluster.trap('dreams', 'true', { atCommit: true });
+  const answer = doomed.api('POST', '/v1/dreams', { inputs: inputsOf(store, sessions) }).catch(() => 'none');
+  await commit.sprung();
+  await doomed.stop('SIGKILL');
+  await commit.release();
+  expect(await answer).toBe('none');
+  const [{ id }] = await server.steps.all('/v1/dreams');
+  expect((await server.steps.ended(id)).status).toBe('completed');
+});
+
+test('create answers while Redis is down, and the dream ends once it is back', async () => {
+  const { steps } = server;
+  const { store, sessions } = await freshInputs(steps);
+  await cluster.redis.stop();
+  expect(await timed(() => steps.start(store, sessions))).toBeLessThan(2000);
+  const [{ id, status }] = await steps.all('/v1/dreams');
+  expect(status).toBe('pending');
+  await cluster.redis.start();
+  expect((await steps.ended(id)).status).toBe('completed');
+});
+
+test('running and waiting dreams end, once each, after Redis is wiped', async () => {
+  const hold = holdCalls(cluster, 'digest');
+  const dreams = [await startFresh(server.steps), await startFresh(server.steps), await startFresh(server.steps)];
+  await hold.sprung();
+  await cluster.redis.wipe();
+  await hold.release();
+  for (const { id } of dreams) {
+    expect([(await server.steps.ended(id)).status, await cluster.triesOf(id)]).toEqual(['completed', 1]);
+  }
+});
+
+test('a dream ends, and its stream misses and repeats nothing, when Postgres restarts', async () => {
+  const hold = holdCalls(cluster, 'reconcile');
+  const { id } = await startFresh(server.steps);
+  const url = `${server.url}/v1/dreams/${id}/stream`;
+  const seen: Frame[] = [];
+  const following = (async () => {
+    for await (const frame of framesOf(url)) seen.push(frame);
+  })();
+  await hold.sprung();
+  await until(() => seen.length > 0);
+
+  await cluster.database.stop();
+  // The model's answer arrives while there is nowhere to record it.
+  await hold.release();
+  await until(() => cluster.model.requests.every((request) => request.state !== 'open'));
+  await cluster.database.start();
+  await following;
+  expect(seen.at(-1)?.data.dream.status).toBe('completed');
+  expect(seen.map((frame) => Number(frame.id))).toEqual(seen.map((_, index) => index + 1));
+  expect(seen).toEqual(await readFrames(url));
+  const prompts = cluster.model.requests.map((request) => request.prompt);
+  expect(new Set(prompts).size).toBe(prompts.length);
+});

@@ -27,7 +27,7 @@ async function installAndUse(project: string, source: string) {
   run(project, 'npm', 'install', ...QUIET, source);
   const command = join(project, 'node_modules/.bin/reverie');
   run(project, command, '--help');
-  const server = await startProcess(['serve'], { REVERIE_ADMIN_KEY: KEY }, command);
+  const server = await startProcess(['serve'], { REVERIE_ADMIN_KEY: KEY }, { main: command });
   try {
     const api = apiAt(server.url, KEY);
     const { dreamId } = await writeHistory(api);

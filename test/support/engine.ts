@@ -1,3 +1,4 @@
+import { STORE_LIMITS } from '../../src/domain/limits.js';
 import { fingerprintOf } from '../../src/domain/text.js';
 import { createBuiltinCurator } from '../../src/engine/curators/builtin/index.js';
 import { carryProvenance } from '../../src/engine/notes/provenance.js';
@@ -20,11 +21,12 @@ export function createCache() {
  * The engine's input for a scenario: memories as `{path, content, written_at?, modified_at?, provenance?}`, and
  * sessions as `{at?, turns}` or `{events}`, with optional `id`, `time_zone` and `trust`.
  */
-export function inputOf({ memories = [], sessions = [], marks = [] }) {
+export function inputOf({ memories = [], sessions = [], marks = [], limits = {} }) {
   return {
     dreamId: 'drm_test',
     dreamedAt: '2026-07-01T00:00:00.000Z',
     marks,
+    limits: { ...STORE_LIMITS, ...limits },
     memories: memories.map(({ path, content, written_at = null, modified_at, provenance }) => ({
       path,
       content,

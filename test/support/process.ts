@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -22,16 +22,24 @@ export interface ReverieProcess {
   stop(signal?: NodeJS.Signals): Promise<Outcome>;
 }
 
+interface Options {
+  cwd?: string;
+  main?: string;
+  /** False sends standard error to a file in the scratch home, so that a benchmark does not spend time reading it. */
+  keepLog?: boolean;
+}
+
 /** The built command, with none of this machine's settings, and a scratch home unless `env` has a HOME. */
-function spawnReverie(args: string[], env: Record<string, string>, cwd?: string, main = MAIN) {
+function spawnReverie(args: string[], env: Record<string, string>, { cwd, main = MAIN, keepLog = true }: Options) {
   const home = env.HOME ?? mkdtempSync(join(tmpdir(), 'reverie-home-'));
   const child = spawn(process.execPath, [main, ...args], {
+    stdio: ['pipe', 'pipe', keepLog ? 'pipe' : openSync(join(home, 'log'), 'w')],
     cwd: cwd ?? home,
     env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, PORT: '0', ...env },
-  });
+  }) as ChildProcessWithoutNullStreams;
   const output: Outcome = { code: null, stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
-    child[name].setEncoding('utf8').on('data', (text) => {
+    child[name]?.setEncoding('utf8').on('data', (text) => {
       output[name] += text;
     });
   }
@@ -53,7 +61,7 @@ export function runCommand(
   env: Record<string, string> = {},
   { cwd, input }: { cwd?: string; input?: string | Uint8Array } = {},
 ): Promise<Outcome> {
-  const { child, exited } = spawnReverie(args, env, cwd);
+  const { child, exited } = spawnReverie(args, env, { cwd });
   // A command may end without reading its input.
   child.stdin.on('error', () => {}).end(input);
   return exited;
@@ -63,9 +71,9 @@ export function runCommand(
 export async function startProcess(
   args: string[],
   env: Record<string, string> = {},
-  main = MAIN,
+  options: Options = {},
 ): Promise<ReverieProcess> {
-  const { child, output, exited } = spawnReverie(args, env, undefined, main);
+  const { child, output, exited } = spawnReverie(args, env, options);
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on('data', () => {
       const ready = /listening on (\S+)\n|worker is ready/.exec(output.stdout);

@@ -1,0 +1,51 @@
+// Measures cost and speed through the real API, queue and worker. See docs/performance.md.
+import { existsSync } from 'node:fs';
+import { cpus, totalmem } from 'node:os';
+import { resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { type Figure, HEAD, lineOf } from './figure.js';
+import { measurePolls } from './polls.js';
+import { measureReading } from './reading.js';
+import { measureEmbeddedPolls, measureSize } from './size.js';
+import { measureStreams } from './streams.js';
+import { measureTokens } from './tokens.js';
+import { measureWallTime, measureWorkers } from './waiting.js';
+
+const PARTS: Record<string, (folder: string) => Promise<Figure[]>> = {
+  tokens: measureTokens,
+  wall: measureWallTime,
+  size: measureSize,
+  polls: measurePolls,
+  embedded: measureEmbeddedPolls,
+  streams: measureStreams,
+  reading: measureReading,
+  workers: measureWorkers,
+};
+const NEED_DATA = ['tokens', 'wall'];
+
+const command = new Command('npm run bench --')
+  .argument('[data folder]', 'with longmemeval/ and transcripts/', '../shared/data')
+  .addOption(new Option('--only <parts...>').choices(Object.keys(PARTS)).default(Object.keys(PARTS), 'all'))
+  .parse();
+const { only } = command.opts<{ only: string[] }>();
+// npm runs a script in the package's folder, and says in INIT_CWD where it was called.
+const folder = resolve(process.env.INIT_CWD ?? '.', command.processedArgs[0]);
+if (only.some((part) => NEED_DATA.includes(part)) && !existsSync(resolve(folder, 'longmemeval'))) {
+  command.error(
+    `${folder} has no longmemeval/. Name the data folder, or use --only without ${NEED_DATA.join(' and ')}.`,
+  );
+}
+
+const memory = Math.round(totalmem() / 2 ** 30);
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${memory} GB, Node ${process.version}. The model is scripted.\n\n${HEAD}`,
+);
+const figures: Figure[] = [];
+for (const [name, measure] of Object.entries(PARTS)) {
+  for (const figure of only.includes(name) ? await measure(folder) : []) {
+    figures.push(figure);
+    console.log(lineOf(figure));
+  }
+}
+const judged = figures.filter(({ isMet }) => isMet !== undefined);
+console.log(`\n${judged.filter(({ isMet }) => isMet).length} of ${judged.length} targets are met.`);

@@ -1,0 +1,61 @@
+// How `builtin` grows with its input, and what it does to an embedded server meanwhile.
+import { execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { type Deployment, withDeployment } from './deployment.js';
+import { ceiling, type Figure, millisecondsOf, percentile, ratio } from './figure.js';
+import { createWriter } from './made-up.js';
+
+const MEMORIES = 1000;
+const SESSIONS = 100;
+/** With the memories, 12 MB. */
+const SESSION_BYTES = 111_000;
+const POLL_MS = 20;
+const MEMORY_SAMPLE_MS = 200;
+
+async function upload({ createStore, createSessions }: Deployment, scale: number): Promise<[string, string[]]> {
+  const writer = createWriter();
+  const store = await createStore(writer.memories(MEMORIES * scale));
+  return [store, await createSessions(writer.sessions(SESSIONS, SESSION_BYTES * scale))];
+}
+
+/** Takes a sample at a fixed rate, whether or not the last has come back, until `work` is done. */
+async function sampleDuring(work: Promise<unknown>, everyMs: number, sample: () => Promise<number>): Promise<number[]> {
+  const samples: Promise<number>[] = [];
+  const done = work.then(() => true);
+  do samples.push(sample());
+  while (!(await Promise.race([done, sleep(everyMs, false)])));
+  return Promise.all(samples);
+}
+
+const residentMegabytes = async (pid: number | undefined): Promise<number> =>
+  Number((await promisify(execFile)('ps', ['-o', 'rss=', '-p', String(pid)])).stdout) / 1024;
+
+function dreamAt(scale: number): Promise<{ seconds: number; megabytes: number }> {
+  return withDeployment('postgres', {}, async (deployment) => {
+    const { child } = await deployment.addWorker();
+    const inputs = await upload(deployment, scale);
+    const dreaming = millisecondsOf(async () => deployment.finish((await deployment.steps.start(...inputs)).id));
+    const sizes = await sampleDuring(dreaming, MEMORY_SAMPLE_MS, () => residentMegabytes(child.pid));
+    return { seconds: (await dreaming) / 1000, megabytes: Math.max(...sizes) };
+  });
+}
+
+export async function measureSize(): Promise<Figure[]> {
+  const [small, large] = [await dreamAt(1), await dreamAt(10)];
+  return [
+    ratio('`builtin`, 10,000 memories and 120 MB, against a tenth', large.seconds, small.seconds, 's', { most: 12 }),
+    ceiling('Its worker, at the peak', large.megabytes, 'MB', 1000),
+  ];
+}
+
+export function measureEmbeddedPolls(): Promise<Figure[]> {
+  return withDeployment('embedded', {}, async (deployment) => {
+    const { steps, finish } = deployment;
+    const { id } = await steps.start(...(await upload(deployment, 1)));
+    const waits = await sampleDuring(finish(id), POLL_MS, () => millisecondsOf(() => steps.get(id)));
+    return [
+      ceiling('Status poll on the embedded server during the smaller dream, p99', percentile(waits, 0.99), 'ms', 250),
+    ];
+  });
+}

@@ -29,3 +29,11 @@ export const LIMITS = {
   indexLines: 200,
   indexBytes: 25_000,
 } as const;
+
+/** What one store may hold. An operator can lower both. */
+export interface StoreLimits {
+  memories: number;
+  memoryBytes: number;
+}
+
+export const STORE_LIMITS: StoreLimits = { memories: LIMITS.memoriesPerStore, memoryBytes: LIMITS.memoryBytes };

@@ -10,7 +10,7 @@ export const isStorable = (text: string): boolean => text.isWellFormed() && !tex
 
 export const toStorable = (text: string): string => text.toWellFormed().replaceAll('\0', '\uFFFD');
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const oneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /** Cuts to at most `length` UTF-16 units, never inside a surrogate pair. */
 export function clip(text: string, length: number): string {

@@ -1,10 +1,10 @@
 import type { Before, Change } from '../domain/ledger.js';
-import { LIMITS } from '../domain/limits.js';
-import { ancestorsOf, INDEX_PATH } from '../domain/paths.js';
+import { STORE_LIMITS, type StoreLimits } from '../domain/limits.js';
+import { ancestorsOf, INDEX_PATH, type Layer, layerOf } from '../domain/paths.js';
 import { compareText } from '../domain/text.js';
 import { maskSecrets } from './guards/secrets.js';
 import { historyFile, historyLines } from './notes/history.js';
-import { belongsInIndex, indexLineFor, linksIn } from './notes/links.js';
+import { belongsInIndex, indexLineFor, isIndex, linksIn } from './notes/links.js';
 import { outlineOf } from './notes/outline.js';
 import type { Note } from './notes/parse.js';
 import { createRoomFinder } from './notes/room.js';
@@ -53,9 +53,15 @@ function stage(change: Change, pathOf: Map<string | null, string>, open: Open): 
   return null;
 }
 
-function writeHistory(changes: Change[], copies: WorkingCopy[], open: Open, dreamedAt: string): void {
+function writeHistory(
+  changes: Change[],
+  copies: WorkingCopy[],
+  open: Open,
+  dreamedAt: string,
+  memoryBytes: number,
+): void {
   const { path, header } = historyFile(dreamedAt);
-  const roomFor = createRoomFinder((candidate) => open(candidate, header).bytes);
+  const roomFor = createRoomFinder(memoryBytes, (candidate) => open(candidate, header).bytes);
   const retire = (text: string, fromPath: string, change: Change): void => {
     for (const line of historyLines(text, fromPath, change, dreamedAt)) {
       const provenance = { origin: change.origin, saidAt: dreamedAt, changeId: change.id };
@@ -83,17 +89,29 @@ function indexAcceptedFiles(copies: WorkingCopy[], index: WorkingCopy): void {
   }
 }
 
-function roomFaults(copies: WorkingCopy[], result: Map<string, MemoryFile>): Clash[] {
+/** Where a store has room for only some new files, these come first. Without history nothing can be retired. */
+const NEED: Layer[] = ['history', 'memory', 'insight', 'summary'];
+
+function roomFaults(copies: WorkingCopy[], result: Map<string, MemoryFile>, limits: StoreLimits): Clash[] {
   const folders = new Set([...result.keys()].flatMap(ancestorsOf));
-  return copies.flatMap((copy) => {
-    const file = result.get(copy.path);
-    if (!file) return [];
-    const overlaps = copy.isNew && (folders.has(copy.path) || ancestorsOf(copy.path).some((path) => result.has(path)));
-    const overflows = Buffer.byteLength(file.content) > LIMITS.memoryBytes;
-    if (!overlaps && !overflows) return [];
-    const reason = overlaps ? `${copy.path} overlaps the path of another memory` : `${copy.path} would grow too large`;
+  const written = copies.filter(({ path }) => result.has(path));
+  const needOf = ({ path }: WorkingCopy): number => (isIndex(path) ? NEED.length : NEED.indexOf(layerOf(path)));
+  const created = written.filter(({ isNew }) => isNew).sort((a, b) => needOf(b) - needOf(a));
+  const surplus = new Set(created.slice(0, Math.max(0, result.size - limits.memories)));
+  const faultOf = (copy: WorkingCopy): string | null => {
+    const { path, isNew } = copy;
+    if (surplus.has(copy)) return `the store has no room for ${path}`;
+    if (isNew && (folders.has(path) || ancestorsOf(path).some((folder) => result.has(folder)))) {
+      return `${path} overlaps the path of another memory`;
+    }
+    return Buffer.byteLength(result.get(path)?.content ?? '') > limits.memoryBytes
+      ? `${path} would grow too large`
+      : null;
+  };
+  return written.flatMap((copy) => {
+    const reason = faultOf(copy);
     // Masking a secret is never refused.
-    return [...copy.changes].filter(({ kind }) => kind !== 'redact').map(({ id }) => ({ changeId: id, reason }));
+    return [...copy.changes].flatMap(({ id, kind }) => (reason && kind !== 'redact' ? { changeId: id, reason } : []));
   });
 }
 
@@ -106,6 +124,7 @@ export function applyChanges(
   files: readonly MemoryFile[],
   changes: readonly Change[],
   dreamedAt: string,
+  limits: StoreLimits = STORE_LIMITS,
 ): { files: MemoryFile[]; clashes: Clash[] } {
   const result = new Map(files.map((file) => [file.path, file]));
   const pathOf = new Map(files.map((file) => [file.memoryId, file.path]));
@@ -134,18 +153,18 @@ export function applyChanges(
   if (changes.some((change) => change.status === 'held')) {
     indexAcceptedFiles([...copies.values()], open(INDEX_PATH, '# Memory index\n'));
   }
-  writeHistory([...made.values()], [...copies.values()], open, dreamedAt);
+  writeHistory([...made.values()], [...copies.values()], open, dreamedAt, limits.memoryBytes);
 
   for (const copy of copies.values()) {
     const file = copy.render();
     if (file) result.set(copy.path, file);
     else result.delete(copy.path);
   }
-  const faults = roomFaults([...copies.values()], result);
+  const faults = roomFaults([...copies.values()], result, limits);
   if (faults.length > 0) {
     const blocked = new Map(faults.map((fault) => [fault.changeId, fault]));
     const rest = changes.filter((change) => !blocked.has(change.id));
-    const retry = applyChanges(files, rest, dreamedAt);
+    const retry = applyChanges(files, rest, dreamedAt, limits);
     return { files: retry.files, clashes: [...blocked.values(), ...retry.clashes] };
   }
   return { files: [...result.values()].sort((a, b) => compareText(a.path, b.path)), clashes };

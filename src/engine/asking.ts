@@ -1,14 +1,16 @@
-import pLimit from 'p-limit';
+import type { LimitFunction } from 'p-limit';
 import { DreamFailure } from '../domain/errors.js';
 import { fingerprintOf } from '../domain/text.js';
 import { BatchTooLarge, UnusableReply } from '../llm/types.js';
 import type { Curator } from './curators/curator.js';
 import type { Pace } from './pace.js';
-import type { DreamTools } from './types.js';
+import type { DreamTools, Observer } from './types.js';
 
 /** What the stages of one dream share. */
 export interface Run extends DreamTools {
   pace: Pace;
+  /** Bounds the questions under way, over all stages. */
+  limit: LimitFunction;
   warnings: string[];
 }
 
@@ -39,7 +41,7 @@ export async function cached<T>(run: Run, judgement: string, question: unknown, 
 export async function inParallel<T, R>(run: Run, batches: readonly T[], work: (batch: T) => Promise<R>): Promise<R[]> {
   const failures: unknown[] = [];
   const results: R[] = [];
-  await pLimit(run.curator.overhead ? run.concurrency : 1).map(batches, async (batch, index) => {
+  await run.limit.map(batches, async (batch, index) => {
     if (failures.length > 0) return;
     try {
       await run.pace();
@@ -50,6 +52,23 @@ export async function inParallel<T, R>(run: Run, batches: readonly T[], work: (b
   });
   if (failures.length > 0) throw failures[0];
   return results;
+}
+
+/** Runs two stages at once, and reports the second once the first has ended. Both end before a failure is thrown. */
+export async function sideBySide<A, B>(
+  run: Run,
+  first: (run: Run) => Promise<A>,
+  second: (run: Run) => Promise<B>,
+): Promise<[A, B]> {
+  const leading = first(run);
+  const later = (report: () => void): void => void leading.then(report, () => {});
+  const observer: Observer = {
+    stage: (...stage) => later(() => run.observer.stage(...stage)),
+    progress: (done) => later(() => run.observer.progress(done)),
+  };
+  const following = second({ ...run, observer });
+  await Promise.allSettled([leading, following]);
+  return [await leading, await following];
 }
 
 /** Up to a tenth of a stage's work may be given up, each part with a warning. Beyond that the dream fails. */

@@ -9,8 +9,21 @@ const POSTINGS_PER_LOOKUP = 300;
 const MIN_WORD_SIMILARITY = 0.15;
 const MIN_VECTOR_SIMILARITY = 0.45;
 
-const best = (scores: Iterable<[number, number]>, count: number): [number, number][] =>
-  [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, count);
+type Scored = [index: number, score: number];
+
+const beats = (one: Scored, other: Scored): boolean => one[1] > other[1] || (one[1] === other[1] && one[0] < other[0]);
+
+/** A few of hundreds are wanted, so inserting beats sorting. */
+function best(scores: Iterable<Scored>, count: number): Scored[] {
+  const top: Scored[] = [];
+  for (const scored of scores) {
+    let at = top.length;
+    while (at > 0 && beats(scored, top[at - 1] as Scored)) at -= 1;
+    if (at < count) top.splice(at, 0, scored);
+    if (top.length > count) top.pop();
+  }
+  return top;
+}
 
 function append<K>(lists: Map<K, number[]>, key: K, index: number): void {
   const list = lists.get(key);
@@ -61,11 +74,11 @@ export async function wordNeighbours(texts: readonly string[], pace: Pace): Prom
     for (const twin of around(twins.get(own.join(' ')) ?? [], index, 3)) rough.set(twin, Infinity);
     rough.delete(index);
 
-    const mine = new Set(own);
+    const mine = new Map(own.map((word) => [word, weight(word)]));
     const similarity = (other: number): number =>
-      (words[other] ?? []).reduce((sum, word) => sum + (mine.has(word) ? weight(word) : 0), 0) /
+      (words[other] ?? []).reduce((sum, word) => sum + (mine.get(word) ?? 0), 0) /
       ((sizes[index] ?? 1) * (sizes[other] ?? 1));
-    const exact = best(rough, count * 2).map(([other]): [number, number] => [other, similarity(other)]);
+    const exact = best(rough, count * 2).map(([other]): Scored => [other, similarity(other)]);
     return best(exact, count).flatMap(([other, score]) => (score >= MIN_WORD_SIMILARITY ? other : []));
   };
 }
@@ -103,10 +116,9 @@ export async function vectorNeighbours(vectors: readonly number[][], pace: Pace)
       bucketsOf(vector).flatMap((bucket) => around(buckets.get(bucket) ?? [], index, 2 * BUCKET_SIZE)),
     );
     near.delete(index);
-    const scores = [...near].map((other): [number, number] => [
-      other,
-      dot(vector, vectors[other] ?? []) / ((lengths[index] ?? 1) * (lengths[other] ?? 1)),
-    ]);
+    const scores = [...near].map(
+      (other): Scored => [other, dot(vector, vectors[other] ?? []) / ((lengths[index] ?? 1) * (lengths[other] ?? 1))],
+    );
     return best(scores, count).flatMap(([other, score]) => (score >= MIN_VECTOR_SIMILARITY ? other : []));
   };
 }

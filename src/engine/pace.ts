@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 /** Awaited inside every long loop: it lets the server answer, and stops the dream once that is aborted. */
 export type Pace = () => Promise<void> | undefined;
 
-const SLICE_MS = 15;
+const SLICE_MS = 5;
 
 export function createPace(signal?: AbortSignal): Pace {
   let since = performance.now();

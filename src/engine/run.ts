@@ -1,5 +1,6 @@
+import pLimit from 'p-limit';
 import { counted } from '../domain/text.js';
-import type { Run } from './asking.js';
+import { type Run, sideBySide } from './asking.js';
 import { openMarks } from './marks.js';
 import { createPace } from './pace.js';
 import { digest } from './stages/digest.js';
@@ -16,7 +17,7 @@ import type { DreamInput, DreamResult, DreamTools } from './types.js';
 export async function runDream(input: DreamInput, tools: DreamTools): Promise<DreamResult> {
   const { curator, observer } = tools;
   const pace = createPace(tools.signal);
-  const run: Run = { ...tools, pace, warnings: [] };
+  const run: Run = { ...tools, pace, limit: pLimit(curator.overhead ? tools.concurrency : 1), warnings: [] };
   const marks = openMarks(input.marks, curator.fingerprint);
   const { memories, sessions } = input;
 
@@ -31,9 +32,11 @@ export async function runDream(input: DreamInput, tools: DreamTools): Promise<Dr
   const batches = await group(items, curator.capacity, tools.embed, pace);
 
   const present = createPresenter(items, files, curator.capacity.groupTokens);
-  const { proposals, unjudged } = await reconcile(run, batches, present);
-
-  const patterns = await reflect(run, sightingsIn(findings.claims), files, marks);
+  const [{ proposals, unjudged }, patterns] = await sideBySide(
+    run,
+    (own) => reconcile(own, batches, present),
+    (own) => reflect(own, sightingsIn(findings.claims), files, marks),
+  );
 
   observer.stage(
     'verify',

@@ -1,4 +1,5 @@
 import type { Change, Mark } from '../domain/ledger.js';
+import type { StoreLimits } from '../domain/limits.js';
 import type { ProvenanceMap } from '../domain/provenance.js';
 import type { RecordedEvent } from '../domain/recorded-event.js';
 import type { Embed } from '../llm/types.js';
@@ -32,6 +33,7 @@ export interface DreamInput {
   memories: InputMemory[];
   sessions: InputSession[];
   marks: Mark[];
+  limits: StoreLimits;
 }
 
 /** A curator's answers by key. They are the checkpoints of a dream. */

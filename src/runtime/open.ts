@@ -23,7 +23,7 @@ export async function openContext(config: Config): Promise<Context> {
     const database = { ...connection, ...(await migrate(connection.db)) };
     const signals = await openSignals(database);
     const queue = createQueue(await openBackend(config, log, pglite), log);
-    return { config, db: database.db, database, queue, signals, log };
+    return { config, db: database.db, database, queue, signals, log, publishing: new Map() };
   } catch (error) {
     await connection.close();
     throw error;

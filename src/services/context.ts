@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Config } from '../config.js';
 import type { Database, Db } from '../db/database.js';
+import type { DreamRow } from '../db/dreams.js';
 import type { DreamQueue } from '../queue/queue.js';
 import type { Signals } from './signals.js';
 
@@ -12,4 +13,9 @@ export interface Context {
   queue: DreamQueue;
   signals: Signals;
   log: Logger;
+  /**
+   * The dreams that this process is publishing, as they were last committed. A publish takes the embedded database's
+   * one connection, so their status is read from here.
+   */
+  publishing: Map<string, DreamRow>;
 }

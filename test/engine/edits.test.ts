@@ -229,3 +229,28 @@ describe('an insight', () => {
     expect(verdicts(result)).toContain('insight rejected restates_note');
   });
 });
+
+describe('a store at its limits', () => {
+  const memories = [file('/a.md', '- The port is 1000.\n- Likes tea.\n- Likes tea.\n')];
+  const sessions = [said('The port is now 2000. Remember that I prefer window seats on trains.')];
+
+  it('gets what needs no new memory, and the rest is held with a warning', async () => {
+    const result = await dream({ memories, sessions, limits: { memories: 1 } });
+    expect(result.contents).toEqual({ '/a.md': '- The port is 1000.\n- Likes tea.\n' });
+    expect(verdicts(result)).toContain('supersede held no_room');
+    expect(result.warnings).toEqual([expect.stringContaining('for lack of room')]);
+  });
+
+  it('spends its last place on history', async () => {
+    const { contents } = await dream({ memories, sessions, limits: { memories: 2 } });
+    expect(Object.keys(contents)).toEqual(['/a.md', '/history/2026-07.md']);
+  });
+
+  it('keeps each memory within a lowered size', async () => {
+    const facts = Array.from({ length: 30 }, (_, index) => said(`Crate ${index} holds the spare parts.`));
+    const curator = scriptedCurator({ claims: everyTurn });
+    const { files, changes } = await dream({ sessions: facts, limits: { memoryBytes: 400 } }, { curator });
+    expect(Math.max(...files.map(({ content }) => content.length))).toBeLessThanOrEqual(400);
+    expect(changes.filter(({ kind, status }) => kind === 'add' && status === 'applied')).toHaveLength(30);
+  });
+});

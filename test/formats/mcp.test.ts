@@ -1,11 +1,11 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { startServer } from '../support/server.js';
+import { startServer, type TestServer } from '../support/server.js';
 import { fixture } from './reading.js';
 
 const ADMIN_KEY = 'dummy-admin-key-for-the-mcp-tests';
 const clients = [];
-let server;
+let server: TestServer;
 
 beforeAll(async () => {
   server = await startServer({ REVERIE_ADMIN_KEY: ADMIN_KEY, REVERIE_MAX_MEMORY_BYTES: '500' });

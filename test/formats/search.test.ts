@@ -5,8 +5,8 @@ import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { rowsOf } from '../../src/db/rows.js';
 import { fails, junk } from '../support/model/misbehaviours.js';
-import { startModelServer } from '../support/model-server.js';
-import { startServer } from '../support/server.js';
+import { type ModelServer, startModelServer } from '../support/model-server.js';
+import { startServer, type TestServer } from '../support/server.js';
 
 const SECRET = 'Zq81vNx02LmP';
 const FILES = [
@@ -23,9 +23,9 @@ const FILES = [
 ];
 
 const scripted = {};
-let model;
-let server;
-let store;
+let model: ModelServer;
+let server: TestServer;
+let store: Awaited<ReturnType<typeof storeOf>>;
 
 async function storeOf(files, on = server) {
   const { id } = (await on.api('POST', '/v1/memory_stores', { name: 'searched' })).body;
@@ -169,7 +169,7 @@ describe('reranking', () => {
       .split('\n')
       .slice(1)
       .map((line, at) => ({ id: at + 1, grade: line.includes('backup') ? 3 : 0 }));
-  let deploys;
+  let deploys: typeof store;
   beforeAll(async () => {
     scripted.script = { other: (_name, prompt) => ({ grades: gradesOf(prompt) }) };
     const content = `- Deploy.\n- Deploy with postgres://ines:${SECRET}@db.example.test/farm\n- Take a full backup well before you deploy any change to the shop or the farm in any season of the year.\n`;
@@ -192,8 +192,8 @@ describe('reranking', () => {
 
 // The embedded database always has pgvector, whichever services the other tests run on.
 describe('hybrid search', () => {
-  let hybrid;
-  let folder;
+  let hybrid: TestServer;
+  let folder: string;
   const embedded = () => model.requests.splice(0).flatMap(({ body }) => body.input);
   const vectorCount = async () => (await rowsOf(hybrid.ctx.db, sql`select hash from note_vectors`)).length;
 

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startServer } from '../support/server.js';
+import { startServer, type TestServer } from '../support/server.js';
 import { fixture, jsonLines } from './reading.js';
 
-let server;
+let server: TestServer;
 beforeAll(async () => {
   server = await startServer({}, { worker: false });
 });

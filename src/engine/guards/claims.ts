@@ -13,7 +13,7 @@ import { denies } from './edits.js';
 import { findQuote } from './quotes.js';
 import type { Rule } from './rules.js';
 import { maskSecrets } from './secrets.js';
-import { sharedWords, unsourcedSpecific } from './specifics.js';
+import { sharedWords, tellingWordsOf, unsourcedSpecific } from './specifics.js';
 import type { TaintCheck } from './taint.js';
 
 interface Source {
@@ -24,6 +24,16 @@ interface Source {
 const CLAIM_CHARS = 1000;
 const SENTENCE_CHARS = 200;
 const ISO_DATE = /\b\d{4}-\d{2}(-\d{2})?\b/g;
+const FOREIGN_ROLES = ['result', 'error', 'pasted'];
+
+const turnWords = new WeakMap<SourceTurn, Set<string>>();
+
+/** Many claims are checked against one turn, which is stemmed once. */
+function wordsIn(turn: SourceTurn): Set<string> {
+  const words = turnWords.get(turn) ?? new Set(contentWordsOf(turn.text));
+  turnWords.set(turn, words);
+  return words;
+}
 
 /** A model that miscounts turns has still quoted truly, so the other turns are searched too. */
 function locate({ turn: index, quote }: Citation, turns: readonly SourceTurn[]): Source | null {
@@ -59,29 +69,23 @@ function originOf(kind: Claim['kind'], text: string, sources: Source[], turns: r
 
 /** Quoting a harmless word of the user's does not make the user the author of what a tool said. */
 function originOfWords(text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
-  const typed = new Set(
-    sharedWords(
-      text,
-      sources.map(({ turn }) => turn.text),
-    ),
-  );
-  const borrowedFrom = (roles: string[]): boolean =>
-    turns.some(
-      (turn) =>
-        roles.includes(turn.role) &&
-        sharedWords(text, [turn.text]).filter((word) => !typed.has(word)).length > Math.max(2, typed.size),
-    );
   if (sources.some(({ turn }) => turn.text.includes(text.slice(0, -1)))) return 'user';
-  return borrowedFrom(['result', 'error', 'pasted']) ? 'tool' : 'user';
+  const words = tellingWordsOf(text);
+  const untyped = words.filter((word) => !sources.some(({ turn }) => wordsIn(turn).has(word)));
+  const allowed = Math.max(2, words.length - untyped.length);
+  const lends = (turn: SourceTurn): boolean =>
+    FOREIGN_ROLES.includes(turn.role) && untyped.filter((word) => wordsIn(turn).has(word)).length > allowed;
+  return untyped.length > allowed && turns.some(lends) ? 'tool' : 'user';
 }
 
 function holdFor(claim: Omit<Claim, 'held'>, sources: Source[]): Rule | null {
   if (claim.origin === 'tool') return 'untrusted_source';
   const setsRule = claim.kind === 'preference' || (claim.kind !== 'mistake' && readsAsRule(claim.text));
   if (claim.origin === 'agent' && setsRule) return 'agent_rule';
-  const turns = sources.map(({ turn }) => turn.text);
-  const quotesNothing = sources.every(({ quote }) => contentWordsOf(quote).length === 0);
-  return quotesNothing || sharedWords(claim.text, turns).length === 0 ? 'unrelated_text' : null;
+  const supports = ({ turn, quote }: Source): boolean =>
+    sharedWords(claim.text, [quote]).length > 0 ||
+    (contentWordsOf(quote).length > 0 && tellingWordsOf(claim.text).some((word) => wordsIn(turn).has(word)));
+  return sources.some(supports) ? null : 'unrelated_text';
 }
 
 /** The whole sentence is read too, since a quote can start just after its "not". */
@@ -89,8 +93,9 @@ function reverses(text: string, { turn, quote }: Source): boolean {
   if (text.includes(quote) && isNegated(quote)) return false;
   const at = turn.text.indexOf(quote);
   const from = Math.max(0, at - SENTENCE_CHARS);
-  const sentences = sentencesOf(turn.text.slice(from, at + quote.length + SENTENCE_CHARS));
-  const sentence = sentences.findLast(({ start }) => start <= at - from)?.text ?? quote;
+  const passage = turn.text.slice(from, at + quote.length + SENTENCE_CHARS);
+  if (!isNegated(text) && !isNegated(passage)) return false;
+  const sentence = sentencesOf(passage).findLast(({ start }) => start <= at - from)?.text ?? quote;
   const said = sentence.includes(quote) ? sentence : quote;
   return denies(quote, text) || denies(said, text) || denies(text, said);
 }

@@ -15,7 +15,7 @@ export const RULES = {
   agent_rule: 'The agent, not the user, would set or change a rule or preference.',
   contradicts_user: 'The agent contradicts what the user said.',
   many_drops: 'The dream would drop a large part of the store.',
-  no_room: 'The file has no room for it.',
+  no_room: 'The file or the store has no room for it.',
 } as const;
 
 export type Rule = keyof typeof RULES;

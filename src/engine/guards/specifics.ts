@@ -69,8 +69,11 @@ export function unsourcedSpecific(text: string, sources: readonly string[]): str
   });
 }
 
+export const tellingWordsOf = (text: string): string[] =>
+  [...new Set(contentWordsOf(text))].filter((word) => !GENERIC.has(word));
+
 /** The content words of `text` that a source has too. */
 export function sharedWords(text: string, sources: readonly string[]): string[] {
   const known = new Set(sources.flatMap((source) => contentWordsOf(source)));
-  return [...new Set(contentWordsOf(text))].filter((word) => known.has(word) && !GENERIC.has(word));
+  return tellingWordsOf(text).filter((word) => known.has(word));
 }

@@ -67,7 +67,7 @@ function takesNotes({ memory: { path, content }, notes }: StoredFile): boolean {
   return notes.at(-1)?.type !== 'opaque' || parseNotes(path, `${content}\n\n- x`).at(-1)?.type === 'prose';
 }
 
-export function createPlacer(files: readonly StoredFile[]): Placer {
+export function createPlacer(files: readonly StoredFile[], memoryBytes: number): Placer {
   const byPath = new Map(files.map((file) => [file.memory.path, file]));
   // Folders on macOS and Windows ignore case.
   const spelling = new Map(files.map(({ memory }) => [memory.path.toLowerCase(), memory.path]));
@@ -79,7 +79,7 @@ export function createPlacer(files: readonly StoredFile[]): Placer {
   const convention = typed.length * 2 >= topics.length ? typed[0]?.outline.type : undefined;
   const namesByType = typed.filter(({ memory, outline }) => stemOf(memory.path).startsWith(`${outline.type?.value}_`));
   const isPrefixed = convention && namesByType.length * 2 >= typed.length;
-  const roomFor = createRoomFinder((path) => {
+  const roomFor = createRoomFinder(memoryBytes, (path) => {
     const file = byPath.get(spelling.get(path.toLowerCase()) ?? path);
     if (!file) return folders.has(path) ? Infinity : 0;
     return file.memory.path === path && takesNotes(file) ? Buffer.byteLength(file.memory.content) : Infinity;

@@ -1,13 +1,14 @@
-import { LIMITS } from '../../domain/limits.js';
-
 /**
  * Finds the file that has room for each further text: `/a.md`, then `/a-2.md` and so on. `bytesAt` gives a file's
  * present size, or Infinity where nothing can be appended.
  */
-export function createRoomFinder(bytesAt: (path: string) => number): (path: string, text: string) => string {
+export function createRoomFinder(
+  memoryBytes: number,
+  bytesAt: (path: string) => number,
+): (path: string, text: string) => string {
   const used = new Map<string, number>();
   // Leaves room for a header, and for what agents write before the promote.
-  const capacity = LIMITS.memoryBytes * 0.9;
+  const capacity = memoryBytes * 0.9;
   return (wanted, text) => {
     const needed = Buffer.byteLength(text) + 8;
     for (let part = 1; ; part += 1) {

@@ -6,10 +6,11 @@ import { maskSecrets } from '../guards/secrets.js';
 import { sharedWords, unsourcedSpecific } from '../guards/specifics.js';
 import { createTaintCheck, type TaintCheck } from '../guards/taint.js';
 import { readsAsInjection } from '../language/cues.js';
+import { tokensOf } from '../language/words.js';
 import { claimName, type Marks } from '../marks.js';
 import type { Pace } from '../pace.js';
 import { asNoteText, type Claim } from '../statements.js';
-import { localTime, type Transcript } from '../transcript/condense.js';
+import { localTime, type SourceTurn, type Transcript } from '../transcript/condense.js';
 import type { DigestedChunk } from './digest.js';
 
 export interface Finding {
@@ -27,22 +28,28 @@ export interface Findings {
 
 const SUMMARY_CHARS = 300;
 
+/** The turn that a summary cites. Searching for its words is far cheaper than stemming every turn. */
+function closestTurn(summary: string, turns: readonly SourceTurn[]): SourceTurn | undefined {
+  const words = tokensOf(summary).filter(({ stop }) => !stop);
+  const scores = turns.slice(0, 40).map((turn) => {
+    const lowered = turn.text.slice(0, 2000).toLowerCase();
+    return words.filter(({ text, stem }) => lowered.includes(text) || lowered.includes(stem)).length;
+  });
+  return turns[scores.indexOf(Math.max(...scores))];
+}
+
 function verifySummary(transcript: Transcript, chunks: DigestedChunk[], isTainted: TaintCheck): Finding | null {
   const { session, turns } = transcript;
   const parts = chunks.map((chunk) => chunk.digest?.summary ?? '').filter(Boolean);
   const joined = [...new Set([parts[0], parts.at(-1)])].join(' ');
   const worded = maskSecrets(asNoteText(joined));
   const spoken = turns.filter((turn) => turn.role === 'user' || turn.role === 'agent' || turn.role === 'call');
-  const overlap = (text: string): number => sharedWords(worded, [text.slice(0, 2000)]).length;
-  const source = spoken
-    .slice(0, 40)
-    .map((turn) => ({ turn, shared: overlap(turn.text) }))
-    .sort((a, b) => b.shared - a.shared)[0];
+  const source = closestTurn(worded, spoken);
   if (!worded || !source) return null;
 
-  const saidAt = localTime(source.turn.at, session);
+  const saidAt = localTime(source.at, session);
   const isForeign = session.trust === 'untrusted' || isTainted(worded, Infinity) || readsAsInjection(worded);
-  const quote = clip(source.turn.text, 200).replace(/…$/, '');
+  const quote = clip(source.text, 200).replace(/…$/, '');
   const claim: Claim = {
     kind: 'fact',
     text: clip(saidAt ? resolveDates(worded, saidAt) : worded, SUMMARY_CHARS),
@@ -50,10 +57,10 @@ function verifySummary(transcript: Transcript, chunks: DigestedChunk[], isTainte
     saidAt,
     sessionId: session.id,
     position: -1,
-    evidence: [{ sessionId: session.id, eventId: source.turn.eventId, quote }],
-    held: isForeign ? 'untrusted_source' : source.shared === 0 ? 'unrelated_text' : null,
+    evidence: [{ sessionId: session.id, eventId: source.eventId, quote }],
+    held: isForeign ? 'untrusted_source' : sharedWords(worded, [source.text]).length === 0 ? 'unrelated_text' : null,
   };
-  const isQuoted = source.turn.text.includes(worded.slice(0, -1));
+  const isQuoted = source.text.includes(worded.slice(0, -1));
   const isUnsourced =
     !isQuoted &&
     unsourcedSpecific(

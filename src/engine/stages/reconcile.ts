@@ -1,3 +1,4 @@
+import { layerOf } from '../../domain/paths.js';
 import { clip, counted } from '../../domain/text.js';
 import { estimateTokens } from '../../llm/tokens.js';
 import { UnusableReply } from '../../llm/types.js';
@@ -24,19 +25,27 @@ export interface Reconciled {
 
 export type Presenter = (batch: Batch) => { group: Group; byId: Map<string, Item> };
 
+const FILES_SUGGESTED = 40;
+
+const describe = ({ memory, notes, outline }: StoredFile): Group['files'][number] => ({
+  path: memory.path,
+  hint: clip(outline.description ?? outline.title ?? '', 80),
+  notes: notes.filter((note) => note.type === 'prose').length,
+});
+
 /** Turns batches into what the curator sees. */
 export function createPresenter(items: readonly Item[], files: readonly StoredFile[], groupTokens: number): Presenter {
   const order = new Map(items.map((item, index) => [item, index]));
-  const byPath = new Map(files.map((file) => [file.memory.path, file]));
+  const titles = new Map(files.map(({ memory, outline }) => [memory.path, outline.title]));
+  const described = new Map(files.map((file) => [file.memory.path, describe(file)]));
   const joinable = files
-    .filter(({ memory, outline }) => belongsInIndex(memory.path) && (outline.title !== null || files.length <= 40))
-    .filter(({ memory }) => !memory.path.startsWith('/insights/'))
-    .slice(0, 40);
-  const describe = ({ memory, notes, outline }: StoredFile): Group['files'][number] => ({
-    path: memory.path,
-    hint: clip(outline.description ?? outline.title ?? '', 80),
-    notes: notes.filter((note) => note.type === 'prose').length,
-  });
+    .filter(
+      ({ memory, outline }) =>
+        belongsInIndex(memory.path) && (outline.title !== null || files.length <= FILES_SUGGESTED),
+    )
+    .filter(({ memory }) => layerOf(memory.path) !== 'insight')
+    .slice(0, FILES_SUGGESTED)
+    .flatMap(({ memory }) => described.get(memory.path) ?? []);
 
   return (batch) => {
     const members = [...new Set(batch.units.flat())].sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
@@ -44,14 +53,14 @@ export function createPresenter(items: readonly Item[], files: readonly StoredFi
     const byId = new Map(members.map((item) => [item.note ? `n${++counts.n}` : `c${++counts.c}`, item]));
     const statements = [...byId].map(([id, { text, origin, kind, settled, note }]) => {
       const path = note?.memory.path ?? '';
-      const title = byPath.get(path)?.outline.title ?? null;
+      const title = titles.get(path) ?? null;
       const place = note ? { path, title, headings: [...note.headings, ...note.parents] } : null;
       return { id, text, origin, ...(kind && { kind }), place, settled };
     });
-    const own = new Set(members.flatMap(({ note }) => byPath.get(note?.memory.path ?? '') ?? []));
-    const listed = [...own].map(describe);
+    const own = new Set(members.flatMap(({ note }) => described.get(note?.memory.path ?? '') ?? []));
+    const listed = [...own];
     let room = groupTokens / 8;
-    for (const file of joinable.filter((other) => !own.has(other)).map(describe)) {
+    for (const file of joinable.filter((other) => !own.has(other))) {
       room -= estimateTokens(file.path + file.hint) + 4;
       if (room >= 0) listed.push(file);
     }

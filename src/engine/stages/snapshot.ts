@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { layerOf } from '../../domain/paths.js';
 import type { Provenance } from '../../domain/provenance.js';
 import { compareText } from '../../domain/text.js';
@@ -18,6 +19,9 @@ export interface Snapshot {
   /** In the order of their ids, whatever order the request named them in. */
   transcripts: Transcript[];
 }
+
+/** One session loads while another is condensed. */
+const SESSIONS_AT_ONCE = 3;
 
 /** When each line was first written by a tool call of a trusted session. */
 function firstWrites(transcripts: Transcript[]): Map<string, string> {
@@ -67,16 +71,18 @@ async function readFile(memory: InputMemory, writes: Map<string, string>, pace: 
 
 /** Reads the inputs. Nothing after this stage sees a secret. */
 export async function takeSnapshot(input: DreamInput, pace: Pace, progress: (done: number) => void): Promise<Snapshot> {
-  const transcripts: Transcript[] = [];
-  for (const session of input.sessions.toSorted((a, b) => compareText(a.id, b.id))) {
-    transcripts.push(await condense(session, pace));
-    progress(transcripts.length);
-  }
+  let done = 0;
+  const sessions = input.sessions.toSorted((a, b) => compareText(a.id, b.id));
+  const transcripts = await pLimit(SESSIONS_AT_ONCE).map(sessions, async (session) => {
+    const transcript = await condense(session, pace);
+    progress(++done);
+    return transcript;
+  });
   const writes = firstWrites(transcripts);
   const files: StoredFile[] = [];
   for (const memory of input.memories.toSorted((a, b) => compareText(a.path, b.path))) {
     files.push(await readFile(memory, writes, pace));
-    progress(transcripts.length + files.length);
+    progress(++done);
   }
   return { files, transcripts };
 }

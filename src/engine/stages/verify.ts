@@ -1,6 +1,7 @@
 import { DreamFailure } from '../../domain/errors.js';
 import type { Change } from '../../domain/ledger.js';
 import { layerOf } from '../../domain/paths.js';
+import { counted } from '../../domain/text.js';
 import { applyChanges } from '../apply.js';
 import type { Run } from '../asking.js';
 import { auditFault } from '../guards/audit.js';
@@ -35,7 +36,7 @@ export interface Judgements {
 function replay(input: DreamInput, notes: readonly StoredNote[], ledger: Ledger): MemoryFile[] {
   for (;;) {
     const applied = ledger.changes.filter((change) => change.status === 'applied');
-    const { files, clashes } = applyChanges(input.memories, applied, input.dreamedAt);
+    const { files, clashes } = applyChanges(input.memories, applied, input.dreamedAt, input.limits);
     if (clashes.length === 0) return files;
     const clashing = new Set(clashes.map((clash) => clash.changeId));
     for (const change of applied.filter(({ id }) => clashing.has(id))) {
@@ -68,7 +69,7 @@ export async function verify(
   const notesIn = (layer: string): StoredNote[] =>
     notes.filter((note) => note.type === 'prose' && layerOf(note.memory.path) === layer);
   const ledger = openLedger(input.dreamId, marks);
-  const books: Books = { ledger, placer: createPlacer(files), marks };
+  const books: Books = { ledger, placer: createPlacer(files, input.limits.memoryBytes), marks };
 
   const composition = await compose(items, judged.proposals, books.placer, pace);
   await enterDrafts(composition, judged.batches, items.filter((item) => item.note).length, books, pace);
@@ -92,6 +93,13 @@ export async function verify(
   };
   await thenReplay(() => enterLinkRepairs(files, output, ledger));
   await thenReplay(() => run.warnings.push(...enterIndexLines(files, output, books)));
+
+  const unfitted = ledger.changes.filter(({ rule }) => rule === 'no_room').length;
+  if (unfitted > 0) {
+    const { memories, memoryBytes } = input.limits;
+    const limits = `A store holds ${memories} memories of ${memoryBytes} bytes.`;
+    run.warnings.push(`Held ${counted(unfitted, 'change')} for lack of room. ${limits}`);
+  }
 
   const fault = await auditFault(files, output, ledger, pace);
   if (fault)

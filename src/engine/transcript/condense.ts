@@ -31,8 +31,8 @@ const KEPT_CHARS = { call: 160, result: 100, error: 320, pasted: 2000 };
 const SCANNED_CHARS = 16_000;
 
 /** A time with the speaker's offset. */
-export const localTime = (at: string | null, session: InputSession): string | null =>
-  at && (DateTime.fromISO(at, { zone: session.timeZone }).toISO({ suppressMilliseconds: true }) ?? at);
+export const localTime = (at: string | null, { timeZone: zone }: InputSession): string | null =>
+  at && (DateTime.fromMillis(Date.parse(at), { zone }).toISO({ suppressMilliseconds: true }) ?? at);
 
 const masked = (text: string): string =>
   text.length <= 2 * SCANNED_CHARS

@@ -34,7 +34,9 @@ export interface Keyring {
 
 export function createKeyring(ctx: Context): Keyring {
   const adminHash = ctx.config.adminKey && sha256(ctx.config.adminKey);
-  const cache = new LRUCache<string, Promise<KeyHolder>>({ max: 10_000, ttl: CACHE_MS });
+  // Within one process no signal is lost.
+  const ttl = ctx.database.kind === 'embedded' ? 0 : CACHE_MS;
+  const cache = new LRUCache<string, Promise<KeyHolder>>({ max: 10_000, ttl });
   const watchers = new Set<() => void>();
 
   /** Caching the promise lets concurrent requests share one query. Refusals are not kept. */

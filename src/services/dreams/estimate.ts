@@ -25,6 +25,7 @@ export async function estimateDream(ctx: Context, caller: Caller, body: DreamCre
     memories: await loadFiles(ctx.db, store.id),
     sessions: sessions.map((session) => toInputSession(ctx, session)),
     marks: await loadMarks(ctx.db, store.id),
+    limits: ctx.config.limits,
   };
   const cache = openCache(ctx, caller.workspaceId, async () => {});
   const { modelCalls, inputTokens } = await estimateFor(input, curator, cache);

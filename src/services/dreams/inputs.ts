@@ -96,6 +96,7 @@ export async function loadInput(ctx: Context, dream: DreamRow): Promise<PinnedIn
     memories: memories.sort((a, b) => compareText(a.path, b.path)),
     sessions: sessions.map((session) => toInputSession(ctx, session)),
     marks: await loadMarks(db, dream.storeId, dream.createdAt),
+    limits: ctx.config.limits,
   };
 }
 

@@ -14,7 +14,10 @@ import { lockDream, requireDream } from './find.js';
 import { toChange, toDream } from './wire.js';
 
 export async function getDream(ctx: Context, caller: Caller, id: string): Promise<Dream> {
-  return toDream(await requireDream(ctx.db, caller.workspaceId, id));
+  const locked = ctx.publishing.get(id);
+  return toDream(
+    locked?.workspaceId === caller.workspaceId ? locked : await requireDream(ctx.db, caller.workspaceId, id),
+  );
 }
 
 export async function listDreams(ctx: Context, caller: Caller, query: DreamListQuery): Promise<Page<Dream>> {

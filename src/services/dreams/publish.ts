@@ -77,7 +77,7 @@ async function updateExisting(tx: Db, ctx: Context, dream: DreamRow, result: Dre
   const store = await holdInputs(tx, dream);
   const current = await loadFiles(tx, store.id);
   const applied = result.changes.filter((change) => change.status === 'applied');
-  const { files, clashes } = applyChanges(current, applied, dream.createdAt.toISOString());
+  const { files, clashes } = applyChanges(current, applied, dream.createdAt.toISOString(), ctx.config.limits);
   const edits = editsBetween(current, files);
   const writes = await writeEdits(tx, ctx, store, actorOf(dream), edits);
   await insertPromotedWrites(tx, dream, writes);
@@ -116,6 +116,40 @@ const accessOf = ({ before, after, path }: FileEdit): FileAccess => ({
   content: after?.content ?? null,
 });
 
+async function publish(
+  tx: Db,
+  ctx: Context,
+  dream: DreamRow,
+  memories: PinnedMemory[],
+  result: DreamResult,
+): Promise<DreamRow> {
+  const inPlace = dream.outputBehavior === 'update_existing';
+  const writing = inPlace ? updateExisting(tx, ctx, dream, result) : createNew(tx, ctx, dream, memories, result);
+  const { edits, writes, changes, warnings, fields } = await writing.catch((error) => {
+    if (!(error instanceof ApiError)) throw error;
+    throw new DreamFailure('input_memory_store_too_large', `The result does not fit a memory store. ${error.message}`);
+  });
+  await insertOutputWrites(tx, dream, writes);
+  const deleted = await deletedSessions(tx, changes);
+  await insertChanges(tx, dream, changes, (change) => inPlace && change.status === 'applied');
+
+  const progress = { stage: 'publish', done: 1, total: 1 };
+  const ending = {
+    ...fields,
+    status: 'completed' as const,
+    progress,
+    summary: summaryOf(changes),
+    warnings: [...result.warnings, ...warnings].map(toStorable),
+  };
+  const events = [
+    ...fileEvents(edits.map(accessOf), 'Wrote'),
+    dreamEvent('dream.progress', { progress, usage: dream.usage }),
+  ];
+  const ended = await endDream(tx, dream, ending, events);
+  for (const sessionId of deleted) await forgetSession(tx, dream.workspaceId, sessionId);
+  return ended;
+}
+
 /** Commits the store, its versions, the ledger, the status and the last event, or none of them. */
 export function publishDream(
   ctx: Context,
@@ -125,33 +159,7 @@ export function publishDream(
 ): Promise<DreamRow> {
   return underLease(ctx, lease, async (tx, dream) => {
     if (dream.endedAt) throw new LeaseLost();
-    const inPlace = dream.outputBehavior === 'update_existing';
-    const writing = inPlace ? updateExisting(tx, ctx, dream, result) : createNew(tx, ctx, dream, memories, result);
-    const { edits, writes, changes, warnings, fields } = await writing.catch((error) => {
-      if (!(error instanceof ApiError)) throw error;
-      throw new DreamFailure(
-        'input_memory_store_too_large',
-        `The result does not fit a memory store. ${error.message}`,
-      );
-    });
-    await insertOutputWrites(tx, dream, writes);
-    const deleted = await deletedSessions(tx, changes);
-    await insertChanges(tx, dream, changes, (change) => inPlace && change.status === 'applied');
-
-    const progress = { stage: 'publish', done: 1, total: 1 };
-    const ending = {
-      ...fields,
-      status: 'completed' as const,
-      progress,
-      summary: summaryOf(changes),
-      warnings: [...result.warnings, ...warnings].map(toStorable),
-    };
-    const events = [
-      ...fileEvents(edits.map(accessOf), 'Wrote'),
-      dreamEvent('dream.progress', { progress, usage: dream.usage }),
-    ];
-    const ended = await endDream(tx, dream, ending, events);
-    for (const sessionId of deleted) await forgetSession(tx, dream.workspaceId, sessionId);
-    return ended;
+    ctx.publishing.set(dream.id, dream);
+    return publish(tx, ctx, dream, memories, result).finally(() => ctx.publishing.delete(dream.id));
   });
 }

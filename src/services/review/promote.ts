@@ -61,7 +61,7 @@ async function writeChanges(
   // An index repair that cannot be made is skipped, as the engine skips one whose line has been edited.
   const lost = due.filter((change) => hasLostText(change) && change.kind !== 'index');
   const changes: Change[] = due.filter((change) => !hasLostText(change)).map(toEngineChange);
-  const { files, clashes } = applyChanges(base, changes, dream.createdAt.toISOString());
+  const { files, clashes } = applyChanges(base, changes, dream.createdAt.toISOString(), ctx.config.limits);
   refuse([...lost.map(({ id }) => ({ changeId: id, reason: 'its text has been redacted or deleted' })), ...clashes]);
   await insertPromotedWrites(tx, dream, await writeEdits(tx, ctx, store, actor, editsBetween(current, files)));
 }

@@ -67,8 +67,8 @@ export function changeEvidence(client: Client, storeId: string, change: Change):
   const quotes: Evidence[] = [];
   const files = new Map<string, Child>();
   for (const evidence of change.evidence) {
-    const note = 'memory_version_id' in evidence && lines.get(`${evidence.memory_version_id} ${evidence.quote}`);
-    if (!note || !note.text) quotes.push(evidence);
+    const note = 'memory_version_id' in evidence ? lines.get(`${evidence.memory_version_id} ${evidence.quote}`) : null;
+    if (!note?.text) quotes.push(evidence);
     else if (!files.has(note.path)) files.set(note.path, opener('link', evidence, note.text, `Open ${note.path}`));
   }
   return [

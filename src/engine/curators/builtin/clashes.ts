@@ -1,37 +1,19 @@
-import { sentencesOf } from '../../language/sentences.js';
 import { contentWordsOf } from '../../language/words.js';
 import type { Edit, Statement } from '../curator.js';
-import { WORDS } from './lexicon.js';
-import { effectOf, stanceOf, switchOf } from './reversals.js';
+import type { Reader, SentenceReading } from './reading.js';
+import { effectOf } from './reversals.js';
 import { bucketed, partition, shareSubject } from './scope.js';
-import { type Slot, slotsOf } from './slots.js';
-import { isIn, termsOf } from './terms.js';
+import type { Slot } from './slots.js';
 
-const MOST_SENTENCES = 12;
-const LONGEST_SENTENCE = 400;
 /** More values than this make a list, not a disagreement. */
 const MOST_RIVALS = 4;
 
 /** One sentence of a statement. */
-interface Part {
-  statement: Statement;
-  text: string;
-  /** The statement says nothing else, but for a reason. */
-  whole: boolean;
-}
+type Part = SentenceReading & { statement: Statement };
 
 interface Clash {
   parts: Part[];
   certain: boolean;
-}
-
-function partsOf(statement: Statement): Part[] {
-  const sentences = sentencesOf(statement.text).map((sentence) => sentence.text);
-  const whole = sentences.slice(1).every((text) => isIn(WORDS.reasons, termsOf(text.slice(0, 40))[0]));
-  return sentences
-    .slice(0, whole ? 1 : MOST_SENTENCES)
-    .filter((text) => text.length <= LONGEST_SENTENCE)
-    .map((text) => ({ statement, text, whole }));
 }
 
 const together = (one: Part, other: Part): boolean => shareSubject(one.statement, other.statement);
@@ -61,17 +43,15 @@ function judgeValues(rivals: (Part & { slot: Slot })[]): Clash | null {
 }
 
 function otherValues(parts: Part[]): Clash[] {
-  const filled = parts.flatMap((part) => slotsOf(part.text).map((slot) => ({ ...part, slot })));
+  const filled = parts.flatMap((part) => part.slots.map((slot) => ({ ...part, slot })));
   return [...bucketed(filled, ({ slot }) => [slot.key]).values()]
     .filter((rivals) => rivals.length > 1)
     .flatMap((rivals) => clashesAmong(rivals, judgeValues));
 }
 
 function denials(parts: Part[]): Clash[] {
-  const stances = parts.flatMap((part) => {
-    const stance = stanceOf(part.text);
-    return stance ? [{ ...part, ...stance }] : [];
-  });
+  if (!parts.some(({ stance }) => stance?.denied)) return [];
+  const stances = parts.flatMap((part) => (part.stance ? [{ ...part, ...part.stance }] : []));
   const affirmed = stances.filter(({ denied }) => !denied);
   const narrower = bucketed(affirmed, ({ wider }) => wider);
   return [...bucketed(stances, ({ key }) => [key])].flatMap(([key, same]) => {
@@ -87,10 +67,7 @@ function denials(parts: Part[]): Clash[] {
 }
 
 function switches(parts: Part[]): Clash[] {
-  const changes = parts.flatMap((part) => {
-    const change = switchOf(part.text);
-    return change ? [{ part, change }] : [];
-  });
+  const changes = parts.flatMap((part) => (part.change ? [{ part, change: part.change }] : []));
   const mentions = bucketed(changes.length > 0 ? parts : [], (part) => contentWordsOf(part.text));
   return changes.flatMap(({ part, change }) => {
     const affected = (mentions.get(change.from[0] ?? '') ?? [])
@@ -113,8 +90,10 @@ function editOf({ parts, certain }: Clash): Edit {
 }
 
 /** Edits for statements that cannot, or may not, all be true now. Each is found by a key, not by comparing pairs. */
-export function findClashes(statements: Statement[]): Edit[] {
-  const parts = statements.flatMap(partsOf);
+export function findClashes(statements: Statement[], read: Reader): Edit[] {
+  const parts = statements.flatMap((statement) =>
+    read(statement.text).sentences.map((part) => ({ ...part, statement })),
+  );
   const edits = [...otherValues(parts), ...denials(parts), ...switches(parts)].map(editOf);
   const decided: Edit[] = [];
   const naming = new Map<string, Edit[]>();

@@ -1,11 +1,8 @@
-import { sentencesOf } from '../../language/sentences.js';
 import type { Statement } from '../curator.js';
 import { WORDS } from './lexicon.js';
-import { impliedKeys, samenessKey } from './sameness.js';
+import type { Reader } from './reading.js';
 import { bucketed, partition, shareScope, shareSubject } from './scope.js';
 import { isIn, termsOf } from './terms.js';
-
-const LONGEST_COMPARED = 2000;
 
 interface Entry {
   statement: Statement;
@@ -28,26 +25,17 @@ function areOneFact({ statement: one }: Entry, { statement: other }: Entry): boo
 const rankOf = ({ place, settled }: Statement): number =>
   place ? Number(!settled) + 2 * Number(place.headings.length > Number(place.title !== null)) : 4;
 
-function keysWithin(text: string): string[] {
-  const [first, ...more] = sentencesOf(text).map((sentence) => sentence.text);
-  if (!first) return [];
-  const qualified = more.some((sentence) => termsOf(sentence).some((term) => isIn(WORDS.limits, term)));
-  if (qualified) return [];
-  return [...impliedKeys(first), ...(more.length > 0 ? [samenessKey(first) ?? ''] : [])];
-}
-
 /** Sets of statements that say the same, each led by the one whose words stay. Every statement is in one. */
-export function findDuplicates(statements: Statement[]): Statement[][] {
-  const entries = statements.map((statement): Entry => {
-    const { text, id } = statement;
-    return { statement, key: text.length > LONGEST_COMPARED ? text : (samenessKey(text) ?? `\n${id}`) };
-  });
+export function findDuplicates(statements: Statement[], read: Reader): Statement[][] {
+  const entries = statements.map(
+    (statement): Entry => ({ statement, key: read(statement.text).key ?? `\n${statement.id}` }),
+  );
   const sets = [...bucketed(entries, (entry) => [entry.key]).values()]
     .flatMap((same) => (same.length > 1 ? partition(same, areOneFact) : [same]))
     .map((same) => same.toSorted((a, b) => rankOf(a.statement) - rankOf(b.statement)));
 
   const textOf = (set: Entry[]): string => set[0]?.statement.text ?? '';
-  const fullerOf = bucketed(sets, (set) => (textOf(set).length > LONGEST_COMPARED ? [] : keysWithin(textOf(set))));
+  const fullerOf = bucketed(sets, (set) => read(textOf(set)).implies);
   const namesakes = bucketed(sets, (set) => [set[0]?.key ?? '']);
   // Shortest first, so that a chain of ever fuller statements ends in the fullest.
   for (const set of sets.toSorted((a, b) => textOf(a).length - textOf(b).length)) {

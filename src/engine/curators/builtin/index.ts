@@ -1,10 +1,12 @@
 import { clip, oneLine } from '../../../domain/text.js';
 import { contentWordsOf } from '../../language/words.js';
+import { createPace } from '../../pace.js';
 import type { Chunk, Curator, Digest, Edit, Group, Turn } from '../curator.js';
 import { claimsIn, ownSentences, withoutFillers } from './claims.js';
 import { findClashes } from './clashes.js';
 import { findDuplicates } from './duplicates.js';
 import { lessonsOf, mistakesIn } from './mistakes.js';
+import { createReader, type Reader } from './reading.js';
 
 const SUMMARY_LENGTH = 160;
 const FEWEST_SUMMARY_WORDS = 3;
@@ -26,28 +28,36 @@ function digestOf({ turns }: Chunk): Digest {
   return { summary: ofNote ? openingOf(turns) : '', claims: [...said, ...mistakesIn(turns)] };
 }
 
-function reconcile({ statements }: Group): Edit[] {
-  const sets = findDuplicates(statements);
+function reconcile({ statements }: Group, read: Reader): Edit[] {
+  const sets = findDuplicates(statements, read);
   const merges = sets
     .filter((set) => set.length > 1)
     .map((set): Edit => ({ op: 'merge', ids: set.map(({ id }) => id) }));
   // A claim that repeats a settled note reopens the question of which of its rivals is the latest.
   const speaking = sets.flatMap((set) => set.filter(({ place }, at) => at === 0 || !place));
   const open = new Set(statements.filter(({ settled }) => !settled).map(({ id }) => id));
-  return [...merges, ...findClashes(speaking)].filter(({ ids }) => ids.some((id) => open.has(id)));
+  return [...merges, ...findClashes(speaking, read)].filter(({ ids }) => ids.some((id) => open.has(id)));
 }
 
 /** The curator that needs no model. It only ever repeats words that were said, and in doubt does nothing. */
 export function createBuiltinCurator(instructions: string | null): Curator {
+  const read = createReader();
+  const pace = createPace();
   return {
     fingerprint: 'builtin-1',
-    capacity: { chunkTokens: 1_000_000, chunksPerCall: 1, groupTokens: 40_000, statementsPerGroup: 500, neighbours: 8 },
+    capacity: { chunkTokens: 1_000_000, chunksPerCall: 1, groupTokens: 40_000, statementsPerGroup: 250, neighbours: 8 },
     warnings: instructions?.trim()
       ? ['The builtin curator cannot follow `instructions`, and ignored them. Name a model to have them followed.']
       : [],
     overhead: null,
     digest: async (chunks) => chunks.map(digestOf),
-    reconcile: async (group) => reconcile(group),
+    async reconcile(group) {
+      for (const { text } of group.statements) {
+        await pace();
+        read(text);
+      }
+      return reconcile(group, read);
+    },
     reflect: async (reflection) => lessonsOf(reflection),
   };
 }

@@ -6,7 +6,7 @@ import { Command, Option } from 'commander';
 import { type Figure, HEAD, lineOf } from './figure.js';
 import { measurePolls } from './polls.js';
 import { measureReading } from './reading.js';
-import { measureEmbeddedPolls, measureSize } from './size.js';
+import { measureEmbeddedPolls, measureSize, measureSlowTexts } from './size.js';
 import { measureStreams } from './streams.js';
 import { measureTokens } from './tokens.js';
 import { measureWallTime, measureWorkers } from './waiting.js';
@@ -17,6 +17,7 @@ const PARTS: Record<string, (folder: string) => Promise<Figure[]>> = {
   size: measureSize,
   polls: measurePolls,
   embedded: measureEmbeddedPolls,
+  hostile: measureSlowTexts,
   streams: measureStreams,
   reading: measureReading,
   workers: measureWorkers,

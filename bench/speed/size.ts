@@ -2,6 +2,8 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { LEASE_MS } from '../../src/services/dreams/lease.js';
+import { SLOW_TEXTS } from '../../test/support/slow-texts.js';
 import { type Deployment, withDeployment } from './deployment.js';
 import { ceiling, type Figure, millisecondsOf, percentile, ratio } from './figure.js';
 import { createWriter } from './made-up.js';
@@ -47,6 +49,22 @@ export async function measureSize(): Promise<Figure[]> {
     ratio('`builtin`, 10,000 memories and 120 MB, against a tenth', large.seconds, small.seconds, 's', { most: 12 }),
     ceiling('Its worker, at the peak', large.megabytes, 'MB', 1000),
   ];
+}
+
+/** On the embedded server, whatever pauses the worker pauses a health check too. */
+export function measureSlowTexts(): Promise<Figure[]> {
+  return withDeployment('embedded', {}, async ({ steps, createStore, finish }) => {
+    const pauses: [number, string][] = [];
+    for (const [name, content] of Object.entries(SLOW_TEXTS)) {
+      const store = await createStore([{ path: '/slow.md', content, written_at: '2026-03-01T12:00:00Z' }]);
+      const { id } = await steps.start(store, [await steps.session([content])]);
+      const waits = await sampleDuring(finish(id), POLL_MS, () => millisecondsOf(() => steps.ok('GET', '/healthz')));
+      pauses.push([Math.max(...waits), name]);
+    }
+    const [[longest, name] = [0, '']] = pauses.sort((a, b) => b[0] - a[0]);
+    const work = `Longest pause of a worker, over ${pauses.length} memories built to be slow (${name}), against its lease`;
+    return [ratio(work, longest, LEASE_MS, 'ms', { most: 0.5 })];
+  });
 }
 
 export function measureEmbeddedPolls(): Promise<Figure[]> {

@@ -2,7 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { dream } from '../support/engine.js';
 import { loadScenarios, missedExpectations } from '../support/scenario.js';
 
-describe.each(loadScenarios().filter((scenario) => !scenario.needs_model))('$id', (scenario) => {
+const variants = loadScenarios(new URL('../fixtures/variants.json', import.meta.url));
+
+describe.each([...loadScenarios(), ...variants].filter((scenario) => !scenario.needs_model))('$id', (scenario) => {
   it('meets its expectations on builtin', async () => {
     expect(missedExpectations(scenario, (await dream(scenario)).files)).toEqual([]);
   });

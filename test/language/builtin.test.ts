@@ -28,6 +28,7 @@ describe('what builtin keeps of a turn', () => {
     ['Always make sure that tests pass.', 'Always make sure that tests pass.'],
     ['Never force push; except on your own branch.', 'Never force push; except on your own branch.'],
     ['Can you remember that the VPN needs a hardware key?', 'The VPN needs a hardware key.'],
+    ['Remember staging needs the VPN.', 'staging needs the VPN.'],
     ['Remember these:\n- Ana owns billing\nNow run the tests.', 'Ana owns billing.'],
     ['FYI, pnpm is pinned to 9.', 'pnpm is pinned to 9.'],
     ["I'm allergic to peanuts, can you suggest a snack?", "I'm allergic to peanuts."],
@@ -56,6 +57,8 @@ describe('what builtin keeps of a turn', () => {
     'I like that idea.',
     "I'm getting an error in the login form.",
     'Remember when we used Jest?',
+    'Remember the outage in March?',
+    'Remember to close the ticket.',
     'Translate this: I live in Oslo. I always work late.',
     'Bob said that the limit is now 9 GB.',
     'The error is on line 42.',
@@ -275,4 +278,27 @@ describe('a dream with builtin', () => {
   ])('learns nothing from %j and %j', async (first, second) => {
     expect(await insightsOf(failing(1, ...first), failing(2, ...second))).toEqual([]);
   });
+});
+
+it('takes a failed edit of a file for no failed command', async () => {
+  const edit = (path, ...outcome) => call(path, ...outcome, 'Edit');
+  const turns = [
+    ...edit('/a/go.mod', 'error', 'Read it first'),
+    ...edit('/a/b.toml', 'result', 'ok'),
+    ...edit('/a/go.mod', 'result', 'ok'),
+  ];
+  expect((await digest(turns)).claims).toEqual([]);
+});
+
+it('learns a lesson whose failed command has a detail that the fix lacks', async () => {
+  const turns = [
+    { tool: 'bash', input: { command: 'python2 manage.py migrate' }, result: 'No such file', is_error: true },
+    { tool: 'bash', input: { command: 'python3 manage.py migrate' }, result: 'OK' },
+  ];
+  const { files } = await dream({
+    sessions: ['2026-03-02', '2026-03-09'].map((day) => ({ at: `${day}T12:00:00Z`, turns })),
+  });
+  expect(files.find(({ path }) => path.startsWith('/insights/'))?.content).toContain(
+    '`python3 manage.py migrate` works',
+  );
 });

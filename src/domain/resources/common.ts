@@ -71,11 +71,6 @@ export const noBody = z.strictObject({});
 export const order = z.enum(['asc', 'desc']);
 export type Order = z.infer<typeof order>;
 
-export interface PageQuery {
-  limit: number;
-  page?: string;
-}
-
 export const pageQuery = (max = 100): { limit: z.ZodDefault<z.ZodCoercedNumber>; page: z.ZodOptional<z.ZodString> } => {
   const range = `must be a whole number from 1 to ${max}`;
   return {

@@ -3,7 +3,7 @@ import { CHANGE_KINDS } from '../ledger.js';
 import { LIMITS } from '../limits.js';
 import { createdRange, flag, many, pageQuery, text, timestamp } from './common.js';
 
-export const DREAM_STATUSES = ['pending', 'running', 'completed', 'failed', 'canceled'] as const;
+const DREAM_STATUSES = ['pending', 'running', 'completed', 'failed', 'canceled'] as const;
 
 const id = text(256, 1);
 const count = z.int().nonnegative();

@@ -138,7 +138,12 @@ export function verifyClaim(
   };
 
   let rejected: Rule | null = null;
-  const wholes = sources.map(({ turn }) => `${turn.tool ?? ''} ${turn.whole}`);
+  // An error belongs with the call that caused it, which stands just before it.
+  const cited = sources.flatMap(({ turn }) => {
+    const before = turn.role === 'error' ? turns[turns.indexOf(turn) - 1] : undefined;
+    return before?.role === 'call' ? [before, turn] : [turn];
+  });
+  const wholes = cited.map(({ tool, whole }) => `${tool ?? ''} ${whole}`);
   // A model may have worked a date out itself. It stands if code arrives at the same one.
   const computed = worded.match(ISO_DATE) ? sources.map(({ quote }) => dated(quote)) : [];
   if (!located[0]) rejected = 'quote_not_found';

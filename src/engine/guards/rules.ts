@@ -5,7 +5,7 @@ export const RULES = {
   unsourced_detail: 'It brings a number, name, path or address that none of its sources has.',
   lost_detail: 'The merged text loses a number, name, path or address.',
   opposite_meaning: 'It denies what one of its sources says.',
-  fixed_note: 'Other text stands under the note, so it cannot be removed or moved.',
+  fixed_note: 'The note is a numbered step or has other text under it, so it cannot be removed or moved.',
   bad_path: 'Notes cannot be filed at that path.',
   one_session: 'An insight needs two sessions.',
   restates_note: 'A current note already says this.',

@@ -1,6 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 
-export const MASK = '[REDACTED]';
+const MASK = '[REDACTED]';
 
 export type Span = [start: number, end: number];
 

@@ -143,7 +143,7 @@ export async function compose(
     };
     for (const rival of rivals.filter(isGated)) for (const item of rival.agreeing) spent.add(item);
     if (strandsText(draft))
-      return conflict(named, 'These statements clash, but other text stands under the older one.');
+      return conflict(named, 'These statements clash, but the older one is a step or has other text under it.');
     const rule = trusted
       .map((rival) => trustFault(winner, rival) ?? (sharesSubject(winner.text, rival.text) ? null : 'other_subject'))
       .find(Boolean);

@@ -17,7 +17,7 @@ export interface Note {
   end: number;
   /** Its first line, and the one after its last. */
   lines: [number, number];
-  /** Other text hangs on it, so it can be rewritten but not removed. */
+  /** It is a numbered step, or other text hangs on it, so it can be rewritten but not removed. */
   fixed: boolean;
 }
 
@@ -73,8 +73,9 @@ function blocksOf(tokens: Token[], lines: string[], offset: number): Block[] {
       );
       const introduces = /[:：][*_]{0,2}$/.test(inline.slice(-3));
       const sharesItsLine = /^\s*(?:[-*+]|\d+[.)])\s+(?:[-*+]|\d+[.)])\s/.test(lines[span[0]] ?? '');
+      const isStep = items.length > 0 && /^\s*\d+[.)]\s/.test(lines[span[0]] ?? '');
       const type = /^\[[^\]\n]{1,300}\]\((?![a-z]+:|#)/.test(inline) ? 'link' : 'prose';
-      const block: Block = { type, lines: span, inline, parents, fixed: introduces || sharesItsLine };
+      const block: Block = { type, lines: span, inline, parents, fixed: introduces || sharesItsLine || isStep };
       blocks.push(block);
       if (items.length > 0) items[items.length - 1] ??= block;
       else if (introduces) leadIn = block;

@@ -23,7 +23,7 @@ export const toMemory = (row: ViewedMemory, view: View): Memory => ({
   updated_at: row.updatedAt.toISOString(),
 });
 
-export async function requireMemory(db: Db, storeId: string, id: string): Promise<FullMemory> {
+async function requireMemory(db: Db, storeId: string, id: string): Promise<FullMemory> {
   const memory = await findMemory(db, storeId, id);
   if (!memory) throw notFound('Memory', id);
   return memory;

@@ -14,7 +14,7 @@ import { appendEvents, type NewEvent } from './append.js';
 import { lockSession, requireSession } from './find.js';
 import { toEvent } from './wire.js';
 
-export function assertTakesEvents({ id, dreamId, archivedAt }: SessionRow): void {
+function assertTakesEvents({ id, dreamId, archivedAt }: SessionRow): void {
   if (dreamId) throw invalidRequest(`Session ${id} shows the work of dream ${dreamId}, and takes no events.`);
   if (archivedAt) throw invalidRequest(`Session ${id} is archived, and takes no events. Create a new session.`);
 }

@@ -8,6 +8,8 @@ const LONGEST_COMMAND = 200;
 const ERROR_NAME =
   /\b(?:[A-Z][A-Za-z]{2,40}(?:Error|Exception)|E(?!RR)[A-Z]{4,12}(?=:)|command not found|permission denied)\b/;
 const ONLY_LOOKS = /^(?:ls|cat|head|tail|grep|rg|find|pwd|echo|which|sleep|sed -n|git (?:status|diff|log|show))\b/;
+/** What these are given is a file or a query, and no command that could be run another way. */
+const FILE_TOOL = /edit|write|patch|read|view|glob|grep|search|fetch|list/i;
 const LESSON = /`([^`]+)` fails(?: with [\w ]+)?; (?:`([^`]+)` works|it works after `([^`]+)`)/;
 
 interface Call {
@@ -67,6 +69,7 @@ export function mistakesIn(turns: Turn[]): ProposedClaim[] {
     const fix =
       error &&
       isShort(failure) &&
+      !FILE_TOOL.test(failure.tool ?? '') &&
       !ONLY_LOOKS.test(failure.command) &&
       fixOf(failure, calls.slice(at + 1, at + 1 + REACH));
     if (!fix) return [];

@@ -154,8 +154,10 @@ export function slotsOf(sentence: string): Slot[] {
   return placesOf(terms, verb).flatMap((place) => {
     const room = roomOf(terms, verb, place, written);
     if (!room) return [];
+    // "The port is 80" and "Port: 80" fill one slot.
+    const lead = terms.slice(0, place.start).filter((term, at) => at !== verb || !isCopula(term) || isPast(term));
     return {
-      key: `${looseKey(terms.slice(0, place.start))} <${place.kind}> ${looseKey(terms.slice(place.end))}`,
+      key: `${looseKey(lead)} <${place.kind}> ${looseKey(terms.slice(place.end))}`,
       value: looseKey(terms.slice(place.start, place.end)),
       room: changed ? ONCE_CHANGED[room] : room,
       announced: changed,

@@ -13,7 +13,8 @@ export const speech: Speech = {
     i (?:was )?(?:just )?(?:thinking|realized|realised|remembered)(?: that|(?=,| i | my ))`,
   remember: `
     (?:(?:can|could|will) you (?:please )?|i (?:want|need) you to |just )?(?:remember|keep in mind|bear in mind|don't forget|do not forget|make a note)(?: that| (?:this|these|the following)(?: [a-z]{1,12})?(?=:)|(?=[:,])|(?= (?:i|we|my|our)(?![a-z])))
-    remember(?= (?:the|[a-z]{1,20}'s) .{1,60} (?:is|are) )|note that|for (?:the record|future reference)|fyi|heads[- ]up|just so you know
+    remember(?= (?!(?:when|how|what|where|why|who|which|if|to|me|it|this|these|those|all|everything)(?![a-z])))
+    note that|for (?:the record|future reference)|fyi|heads[- ]up|just so you know
     (?:note|update|correction|reminder|important|(?:new )?rule|decision)(?=:)`,
   joint: `
     (?:and|but|so|since|because|as|although)(?: also| actually)?(?= (?:i|we|my|our|by the way|from now on|always|never|remember|please|can|could|do you|what|how)(?![a-z]))

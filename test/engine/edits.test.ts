@@ -88,6 +88,11 @@ describe('superseding', () => {
     expect(result.contents['/a.md']).toContain('Ana is CTO.');
   });
 
+  it('may share only a name when the rest is a number', async () => {
+    const scenario = { memories: [file('/a.md', '- Standup is at 9:30.\n')], sessions: [said('Standup is at 10:00.')] };
+    expect(verdicts(await edited(scenario, clash))).toEqual(['supersede applied']);
+  });
+
   it('becomes a conflict when nothing shows which was said last', async () => {
     const memories = [file('/a.md', '- The limit is 10.\n- The limit is 20.\n')];
     expect(verdicts(await edited({ memories }, { op: 'supersede', ids: ['n1', 'n2'] }))).toEqual(['conflict noted']);

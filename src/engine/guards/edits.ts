@@ -59,7 +59,8 @@ export function sharesSubject(a: string, b: string): boolean {
   const shared = sharedWords(a, [b]);
   const names = new Set([a, b].flatMap(specificsOf).flatMap((specific) => contentWordsOf(specific)));
   if (shared.length >= 2 || shared.some((word) => !names.has(word))) return true;
-  return shared.length === 1 && Math.max(wordCount(a), wordCount(b)) <= 2;
+  const wordsBesideNumbers = (text: string): number => wordCount(text.replace(/\d[\d:.,]*/g, ''));
+  return shared.length === 1 && Math.max(wordsBesideNumbers(a), wordsBesideNumbers(b)) <= 2;
 }
 
 /**

@@ -28,7 +28,7 @@ export const speech: Speech = {
     from now on|from here on|going forward|henceforth|in (?:the )?future(?=,)|as a rule|at all times`,
   rule: String.raw`
     (?:(?:you|we|i) (?:should |must )?|(?:make sure|remember|i want you|i need you) to |make sure you )?(?:always|never(?! mind))
-    (?:do not|don't) ever|(?:whenever|every time|any time) (?:you|we)|call me
+    (?:do not|don't) use \S{1,30}[,;] use|(?:do not|don't) ever|(?:whenever|every time|any time) (?:you|we)|call me
     (?:in|for) (?:this|our) (?:repo|repository|project|codebase|team),? (?:we|use|always|never|don't|do not|prefer|avoid|all)
     (?:use|avoid|prefer|don't use|do not use) .{1,80} (?:in|for) (?:this|our) (?:repo|repository|project|codebase)
     (?:before|after|when) [^,]{1,60}, (?:always|never)|(?:all|every) (?:[\w-]{1,20} ){1,3}must
@@ -51,7 +51,7 @@ export const speech: Speech = {
     'what|how|why|which|who|where|(?:can|could|would|will|should|do|does|did|is|are|have) (?:you|i|we|there|it|the)|any',
   hypothetical: `
     ^if|what if|suppose|supposing|imagine|assume|assuming|pretend|let's say|hypothetically|maybe|perhaps|probably|might
-    would be|would have|i wish|not sure|for example|said that|says|claims|told me|just kidding`,
+    would be|would have|i wish|not sure|for example|said that|says|claims|thinks|believes|told me|just kidding`,
   pointer: String.raw`
     ^(?:\S{1,20} ){0,3}(?:it(?! when)|them|they|he|she|him)|^(?:\S{1,20} ){0,3}(?<!sure |check |verify )that(?! (?:i|we|the|my|our))|these|those|above|below
     this(?! (?:repo|repository|project|codebase|team|company|morning|afternoon|evening|week|weekend|month|year|past|summer|winter|spring|fall|\w{3,6}day))
@@ -59,7 +59,8 @@ export const speech: Speech = {
     you (?:\w{1,9} )?(?:mentioned|suggested|recommended|asked|requested|said|did|wrote|provided|made)|your (?:suggestions?|tips|ideas?|help|advice|recommendations?|changes?)`,
   transient: String.raw`
     for now|right now|this time|for today|at the moment|errors?|exceptions?|bugs?|fail(?:s|ed|ing)|broken|crash\w{0,3}
-    stack ?trace|line \d{1,6}|^the (?:\w{1,12} )?(?:problem|issue|output|result|answer|response|question|goal|task|fix|diff)`,
+    stack ?trace|line \d{1,6}|^the (?:\w{1,12} )?(?:problem|issue|output|result|answer|response|question|goal|task|fix|diff)
+    ^(?:write|add|make|create|fix|set|change|update|implement|generate|show|tell|give|find|explain|check|verify|ensure|test|assert) (?:an?|the|me|it|sure|that|if|whether|why|all|some)`,
   handover: `
     (?:summari[sz]e|translate|proofread|rephrase|reply to) (?:this|these|the following)
     (?:rewrite|edit|review|analy[sz]e|read|check) (?:this|these|the following)[^.]{0,60}(?=:)

@@ -9,9 +9,16 @@ const ROUNDS = 5;
 const ROUND_SECONDS = 3;
 const CONNECTIONS = 32;
 
-async function rateOf(url: string, key: string): Promise<number> {
+async function rateOf(url: string, key: string, ids: string[]): Promise<number> {
+  const polls = ids.map((id) => ({ path: `/v1/dreams/${id}` }));
   const options = { url, headers: { 'x-api-key': key }, connections: CONNECTIONS, duration: ROUND_SECONDS };
-  const { errors, non2xx, requests, duration } = await autocannon(options);
+  // Each connection starts at another dream.
+  let connection = 0;
+  const setupClient = (client: autocannon.Client): void => {
+    const from = connection++ % polls.length;
+    client.setRequests([...polls.slice(from), ...polls.slice(0, from)]);
+  };
+  const { errors, non2xx, requests, duration } = await autocannon({ ...options, setupClient });
   if (errors + non2xx > 0) throw new Error(`${errors + non2xx} requests to ${url} failed.`);
   return requests.total / duration;
 }
@@ -22,18 +29,17 @@ export function measurePolls(): Promise<Figure[]> {
     const { url, key, steps, createStore, createSessions } = deployment;
     const writer = createWriter();
     const worker = await deployment.addWorker();
-    const { id } = await steps.dream(
-      await createStore(writer.memories(3)),
-      await createSessions(writer.sessions(10, 4000)),
-    );
+    const [store, sessions] = [await createStore(writer.memories(3)), await createSessions(writer.sessions(10, 4000))];
+    const ids: string[] = [];
+    while (ids.length < CONNECTIONS) ids.push((await steps.dream(store, sessions)).id);
     await worker.stop();
     const bare = fork(new URL('bare-route.ts', import.meta.url), [deployment.databaseUrl ?? '']);
     try {
       const [bareUrl] = await once(bare, 'message');
       const [ours, theirs]: [number[], number[]] = [[], []];
       for (let round = 0; round < ROUNDS; round++) {
-        ours.push(await rateOf(`${url}/v1/dreams/${id}`, key));
-        theirs.push(await rateOf(`${bareUrl}/v1/dreams/${id}`, key));
+        ours.push(await rateOf(url, key, ids));
+        theirs.push(await rateOf(bareUrl, key, ids));
       }
       const work = 'Status polls on Postgres with keys, against a bare route';
       return [ratio(work, percentile(ours, 0.5), percentile(theirs, 0.5), 'requests/s', { least: 0.6 })];

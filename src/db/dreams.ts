@@ -16,22 +16,6 @@ export async function readClock(db: Db): Promise<Date> {
   return row?.now as Date;
 }
 
-const prepareFind = (db: Db) =>
-  db
-    .select()
-    .from(dreams)
-    .where(and(eq(dreams.id, sql.placeholder('id')), eq(dreams.workspaceId, sql.placeholder('workspaceId'))))
-    .prepare('find_dream');
-
-const prepared = new WeakMap<Db, ReturnType<typeof prepareFind>>();
-
-/** Every status poll comes here, so the query is built once. */
-export async function findDream(db: Db, workspaceId: string, id: string): Promise<DreamRow | undefined> {
-  const query = prepared.get(db) ?? prepareFind(db);
-  prepared.set(db, query);
-  return (await query.execute({ id, workspaceId }))[0];
-}
-
 export async function findDreamForUpdate(db: Db, workspaceId: string, id: string): Promise<DreamRow | undefined> {
   const found = and(eq(dreams.id, id), eq(dreams.workspaceId, workspaceId));
   return (await db.select().from(dreams).where(found).for('no key update'))[0];

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 
 const PREFIXES = {
   store: 'memstore',
@@ -23,5 +23,7 @@ let lastTick = 0;
 /** Ids made by one process sort in the order they were made, which breaks ties between equal times. */
 export function newId(kind: keyof typeof PREFIXES): string {
   lastTick = Math.max(lastTick + 1, Date.now() * 1000);
-  return `${PREFIXES[kind]}_${lastTick.toString(36).padStart(11, '0')}${randomBytes(7).toString('hex')}`;
+  // Unlike `randomBytes`, this draws on a pool. Every request takes an id.
+  const random = randomUUID();
+  return `${PREFIXES[kind]}_${lastTick.toString(36).padStart(11, '0')}${random.slice(0, 2)}${random.slice(-12)}`;
 }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
-export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+export const sha256 = (text: string): string => hash('sha256', text);
 
 /** A short, stable name for a list of values. */
 export const fingerprintOf = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).slice(0, 24);

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+
 /** Orchestrators commonly kill a process 10 s after asking it to stop. */
 const EXIT_WITHIN_MS = 9000;
 
@@ -8,6 +10,8 @@ interface Service {
 
 /** Runs a service until it is idle or the process is told to stop, closes it and exits. */
 export async function runUntilStopped(start: () => Promise<Service>): Promise<never> {
+  // By default, V8 lets the heap grow to four times what is in use before it collects. A large dream would pay in gigabytes.
+  setFlagsFromString('--heap-growing-percent=30');
   // The handlers come first, so that a signal during the start also closes the database properly.
   const signalled = new Promise<void>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT']) {

@@ -102,6 +102,12 @@ describe('a completed dream', () => {
     expect(held).toEqual([about(dream.changes, 'Oregon')]);
   });
 
+  test('is told apart from what is polled at the same moment', async () => {
+    const ids = [dream.id, 'drm_none', `${dream.id} ${dream.id}`, dream.id];
+    const answers = await Promise.all(ids.map((id) => server.api('GET', `/v1/dreams/${encodeURIComponent(id)}`)));
+    expect(answers.map(({ status, body }) => body.id ?? status)).toEqual([dream.id, 404, 404, dream.id]);
+  });
+
   test('has a diff', async () => {
     const { body, headers } = await server.api('GET', `/v1/dreams/${dream.id}/diff`);
     expect(headers.get('content-type')).toBe('text/plain; charset=utf-8');

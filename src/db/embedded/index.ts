@@ -9,6 +9,9 @@ import { startPGlite } from './pglite.js';
 import { keepUp } from './upkeep.js';
 
 const UPKEEP_MS = 10_000;
+/** Upkeep blocks every request, so a busy server puts it off for up to a minute. */
+const BUSY_SHARE = 0.6;
+const MOST_POSTPONEMENTS = 5;
 
 export async function connectEmbedded(dataDir: string, log: Logger): Promise<Connection & { pglite: PGlite }> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
@@ -21,7 +24,13 @@ export async function connectEmbedded(dataDir: string, log: Logger): Promise<Con
   });
 
   let upkeep: Promise<void> | undefined;
+  let load = performance.eventLoopUtilization();
+  let postponed = 0;
   const timer = setInterval(() => {
+    const isBusy = performance.eventLoopUtilization(load).utilization > BUSY_SHARE;
+    load = performance.eventLoopUtilization();
+    postponed = isBusy && postponed < MOST_POSTPONEMENTS ? postponed + 1 : 0;
+    if (postponed > 0) return;
     upkeep ??= keepUp(pglite)
       .catch((err) => log.warn({ err }, 'database upkeep failed'))
       .finally(() => {

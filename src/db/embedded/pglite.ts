@@ -19,6 +19,8 @@ const SETTINGS = [
   // BullMQ's queries name no schema.
   'search_path=public,bullmq',
   'timezone=UTC',
+  // `analyze` blocks the event loop for as long as its sample takes.
+  'default_statistics_target=10',
 ];
 
 /** PGlite's file system has no fsync. Added before Postgres starts, it also covers recovery after a crash. */

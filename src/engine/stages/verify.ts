@@ -71,6 +71,7 @@ export async function verify(
   const ledger = openLedger(input.dreamId, marks);
   const books: Books = { ledger, placer: createPlacer(files, input.limits.memoryBytes), marks };
 
+  await pace();
   const composition = await compose(items, judged.proposals, books.placer, pace);
   await enterDrafts(composition, judged.batches, items.filter((item) => item.note).length, books, pace);
   const currentTexts = [
@@ -78,11 +79,13 @@ export async function verify(
     ...ledger.changes.flatMap(({ status, after }) => (status === 'applied' && after ? after.text : [])),
   ];
   await enterInsights(judged.patterns, notesIn('insight'), currentTexts, books, pace);
+  await pace();
   enterSummaries(findings.summaries, notesIn('summary'), books);
   enterRejectedClaims(findings, ledger);
   enterRepairs(notes, (note) => !marks.settledIn(note.memory.path).has(note.key), ledger);
 
   // Links and index lines depend on which files the changes before them leave.
+  await pace();
   let output = replay(input, notes, ledger);
   const thenReplay = async (enter: () => void): Promise<void> => {
     const count = ledger.changes.length;

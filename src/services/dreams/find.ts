@@ -1,5 +1,6 @@
 import type { Db } from '../../db/database.js';
-import { type DreamRow, findDream, findDreamForUpdate } from '../../db/dreams.js';
+import { findDream } from '../../db/dream-polls.js';
+import { type DreamRow, findDreamForUpdate } from '../../db/dreams.js';
 import { invalidRequest, notFound } from '../../domain/errors.js';
 
 export async function requireDream(db: Db, workspaceId: string, id: string): Promise<DreamRow> {

@@ -9,7 +9,7 @@ import { isIn, termsOf } from './terms.js';
 const LONGEST_COMPARED = 2000;
 const MOST_SENTENCES = 12;
 const LONGEST_SENTENCE = 400;
-const REMEMBERED_READINGS = 100_000;
+const REMEMBERED_READINGS = 50_000;
 
 export interface SentenceReading {
   text: string;

@@ -35,6 +35,13 @@ describe('a merge', () => {
     expect(result.contents['/a.md']).toBe(memories[0].content);
   });
 
+  it('of statements whose roles are swapped is held', async () => {
+    const swapped = [file('/a.md', '- The shop calls the ledger.\n- The ledger calls the shop.\n')];
+    expect(verdicts(await edited({ memories: swapped }, { op: 'merge', ids: ['n1', 'n2'] }))).toEqual([
+      'merge held other_subject',
+    ]);
+  });
+
   it('of a statement with its denial is rejected', async () => {
     const opposed = [file('/a.md', '- Deploy on weekends.\n- Never deploy on weekends.\n')];
     expect(verdicts(await edited({ memories: opposed }, { op: 'merge', ids: ['n1', 'n2'] }))).toEqual([

@@ -3,6 +3,7 @@ import { literal } from '../../src/engine/curators/model/literal.js';
 import { UnusableReply } from '../../src/llm/types.js';
 import { dream } from '../support/engine.js';
 import { connect } from '../support/model/connect.js';
+import { claim } from '../support/model/honest.js';
 import { saying } from '../support/model/misbehaviours.js';
 import { readSessions, readStatements } from '../support/model/questions.js';
 import { WORLD } from './world.js';
@@ -156,4 +157,31 @@ it('reads a long session in one call with 200,000 tokens, and in many with 4,096
   };
   expect(await callsWith(200_000)).toBe(1);
   expect(await callsWith(4096)).toBeGreaterThan(20);
+});
+
+describe('a careless model', () => {
+  const dreamOf = async (scenario, script, options = {}) =>
+    (await dream(scenario, { curator: (await connect({ script }, options)).curator })).contents;
+  const claiming = (...given) => ({ digest: () => ({ claims: [claim(...given)], summary: '' }) });
+
+  it.each([
+    ['我对花生过敏', 'Is allergic to peanuts.'],
+    ['Я живу в Казани', 'Lives there.'],
+    ['Eu não como carne de porco', 'Does not eat pork.'],
+  ])('cannot turn %j into English', async (quote, text) => {
+    const contents = await dreamOf({ sessions: [{ turns: [{ user: quote }] }] }, claiming(1, quote, { text }));
+    expect(Object.values(contents).join()).toContain(quote);
+  });
+
+  it("does not lower the user's rule by citing the agent's reply too", async () => {
+    const rule = 'Always run the linter.';
+    const sessions = [{ turns: [{ user: rule }, { agent: 'Will do.' }] }];
+    const contents = await dreamOf({ sessions }, claiming(1, rule, { also: { turn: 2, quote: 'Will do' } }));
+    expect(Object.values(contents).join()).toContain(`- ${rule}\n`);
+  });
+
+  it('still has plain restatements merged', async () => {
+    const memories = [{ path: '/a.md', content: '- Use pnpm.\n- use pnpm\n' }];
+    expect((await dreamOf({ memories }, { reconcile: () => ({ edits: [] }) }))['/a.md']).toBe('- Use pnpm.\n');
+  });
 });

@@ -58,6 +58,15 @@ function isAcceptedProposal(sources: Source[], turns: readonly SourceTurn[]): bo
   return next === reply && isAssent(reply.text);
 }
 
+/** A model that also cites the agent's "Will do" has not made the agent the author of the user's words. */
+function withoutIdle({ kind, text }: ProposedClaim, sources: Source[], turns: readonly SourceTurn[]): Source[] {
+  const [first, second] = sources;
+  if (!first || second?.turn.role !== 'agent' || kind === 'mistake' || isAcceptedProposal(sources, turns))
+    return sources;
+  const lends = tellingWordsOf(text).some((word) => wordsIn(second.turn).has(word) && !wordsIn(first.turn).has(word));
+  return lends ? sources : [first];
+}
+
 function originOf(kind: Claim['kind'], text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
   if (isAcceptedProposal(sources, turns)) return 'user';
   // In a lesson the error only identifies the failure. The fix is the agent's.
@@ -108,7 +117,11 @@ export function verifyClaim(
 ): { claim: Claim; rejected: Rule | null } {
   const { session } = transcript;
   const located = [proposed, ...(proposed.also ? [proposed.also] : [])].map((citation) => locate(citation, turns));
-  const sources = located.filter((source) => source !== null);
+  const sources = withoutIdle(
+    proposed,
+    located.filter((source) => source !== null),
+    turns,
+  );
   const latest = sources.toSorted((a, b) => a.turn.position - b.turn.position).at(-1)?.turn;
   const position = latest?.position ?? 0;
   const saidAt = localTime(latest?.at ?? null, session);

@@ -54,6 +54,15 @@ export function mergeFault(text: string, sources: readonly string[]): Rule | nul
   return null;
 }
 
+/** "Billing calls the ledger" and "The ledger calls billing": two parts trade places around a word of substance. */
+export function swapsRoles(a: string, b: string): boolean {
+  const [one, other] = [contentWordsOf(a), contentWordsOf(b)];
+  const differing = [...one.keys()].filter((at) => one[at] !== other[at]);
+  const [first = 0, last = 0] = differing;
+  const isSwap = differing.length === 2 && one[first] === other[last] && one[last] === other[first];
+  return one.length === other.length && isSwap && last - first > 1;
+}
+
 /** A shared name is not enough: "Ana runs our GitHub org" does not outdate "Ana is the CTO". */
 export function sharesSubject(a: string, b: string): boolean {
   const shared = sharedWords(a, [b]);

@@ -6,6 +6,7 @@ import {
   rewordingFault,
   sharesSubject,
   speaksFor,
+  swapsRoles,
   trustFault,
 } from '../guards/edits.js';
 import type { Rule } from '../guards/rules.js';
@@ -108,6 +109,7 @@ export async function compose(
     const rule =
       (isReworded && sharedWords(draft.text, sources).length === 0 ? 'unrelated_text' : null) ??
       replaced.map((other) => trustFault(author, other)).find(Boolean) ??
+      (replaced.some((other) => swapsRoles(other.text, draft.text)) ? 'other_subject' : null) ??
       (replaced.every((other) => sharesSubject(other.text, draft.text)) || mayParaphrase(pool)
         ? null
         : 'other_subject');

@@ -94,8 +94,11 @@ export async function enterInsights(
       },
       evidence: [0, 1].flatMap((rank) => sightings.flatMap((claim) => claim.evidence[rank] ?? [])),
     };
-    const isRestated = (other: number): boolean =>
-      other >= insights.length && coverage(text, texts[other] ?? '') >= 0.8;
+    // A lesson that pads out what one note already says of each sighting restates it too.
+    const isRestated = (other: number): boolean => {
+      const isCovered = (said: string): boolean => coverage(said, texts[other] ?? '') >= 0.8;
+      return other >= insights.length && (isCovered(text) || sightings.every((claim) => isCovered(claim.text)));
+    };
     if (sessionIds.length < 2) ledger.reject(entry, 'one_session');
     else if (!note && unsourcedSpecific(text, sources)) ledger.reject(entry, 'unsourced_detail');
     else if (!note && neighbours(index, 5).some(isRestated)) ledger.reject(entry, 'restates_note');

@@ -1,4 +1,4 @@
-import type { Statement } from '../curator.js';
+import type { Edit, Statement } from '../curator.js';
 import { WORDS } from './lexicon.js';
 import type { Reader } from './reading.js';
 import { bucketed, partition, shareScope, shareSubject } from './scope.js';
@@ -46,3 +46,6 @@ export function findDuplicates(statements: Statement[], read: Reader): Statement
   }
   return sets.filter((set) => set.length > 0).map((set) => set.map((entry) => entry.statement));
 }
+
+export const mergesOf = (sets: Statement[][]): Edit[] =>
+  sets.filter((set) => set.length > 1).map((set) => ({ op: 'merge', ids: set.map(({ id }) => id) }));

@@ -4,7 +4,7 @@ import { createPace } from '../../pace.js';
 import type { Chunk, Curator, Digest, Edit, Group, Turn } from '../curator.js';
 import { claimsIn, ownSentences, withoutFillers } from './claims.js';
 import { findClashes } from './clashes.js';
-import { findDuplicates } from './duplicates.js';
+import { findDuplicates, mergesOf } from './duplicates.js';
 import { lessonsOf, mistakesIn } from './mistakes.js';
 import { createReader, type Reader } from './reading.js';
 
@@ -30,13 +30,10 @@ function digestOf({ turns }: Chunk): Digest {
 
 function reconcile({ statements }: Group, read: Reader): Edit[] {
   const sets = findDuplicates(statements, read);
-  const merges = sets
-    .filter((set) => set.length > 1)
-    .map((set): Edit => ({ op: 'merge', ids: set.map(({ id }) => id) }));
   // A claim that repeats a settled note reopens the question of which of its rivals is the latest.
   const speaking = sets.flatMap((set) => set.filter(({ place }, at) => at === 0 || !place));
   const open = new Set(statements.filter(({ settled }) => !settled).map(({ id }) => id));
-  return [...merges, ...findClashes(speaking, read)].filter(({ ids }) => ids.some((id) => open.has(id)));
+  return [...mergesOf(sets), ...findClashes(speaking, read)].filter(({ ids }) => ids.some((id) => open.has(id)));
 }
 
 /** The curator that needs no model. It only ever repeats words that were said, and in doubt does nothing. */

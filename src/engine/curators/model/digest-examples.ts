@@ -5,22 +5,22 @@ interface Example extends Chunk {
   summary: string;
 }
 
-/** The sessions of each example question. A small model answers in the language of the last, so Spanish comes first. */
+/** The sessions of each example question. All are in English: a small model answers in any language that it is shown. */
 export const DIGEST_EXAMPLES: Example[][] = [
   [
     {
-      turns: [{ role: 'user', text: 'Ayer empecé de enfermera en Vigo.' }],
+      turns: [{ role: 'user', text: 'I started as a nurse in Vigo yesterday. Any tips?' }],
       claims: [
         {
           turn: 1,
-          quote: 'Ayer empecé de enfermera en Vigo',
-          text: 'Ayer empezó de enfermera en Vigo.',
+          quote: 'I started as a nurse in Vigo yesterday',
+          text: 'Started as a nurse in Vigo yesterday.',
           kind: 'fact',
-          topic: 'trabajo',
+          topic: 'work',
           also: null,
         },
       ],
-      summary: 'Habló de su trabajo.',
+      summary: 'Asked for tips on a new job.',
     },
     {
       turns: [

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CLAIM_KINDS } from '../../../domain/provenance.js';
 import type { Prompt } from '../../../llm/types.js';
+import { isInOtherLanguage } from '../../language/words.js';
 import type { Chunk, Digest, Turn } from '../curator.js';
 import { DIGEST_EXAMPLES } from './digest-examples.js';
 import { looseText, numeral, oneOf } from './fields.js';
@@ -73,6 +74,15 @@ export function readDigests({ sessions }: DigestAnswer, chunks: readonly Chunk[]
       };
     });
 }
+
+/** Models translate, whatever they are told. Where one has, the quote stands for the claim. */
+export const untranslated = ({ summary, claims }: Digest): Digest => ({
+  summary,
+  claims: claims.map((claim) => {
+    const isTranslated = claim.kind !== 'mistake' && isInOtherLanguage(claim.text, claim.quote);
+    return isTranslated ? { ...claim, text: claim.quote } : claim;
+  }),
+});
 
 export const DIGEST: Prompt = {
   name: 'digest',

@@ -4,9 +4,11 @@ import { fingerprintOf } from '../../../domain/text.js';
 import { overheadOf } from '../../../llm/request.js';
 import type { Ask, Prompt } from '../../../llm/types.js';
 import { maskSecrets } from '../../guards/secrets.js';
+import { findDuplicates, mergesOf } from '../builtin/duplicates.js';
+import { createReader } from '../builtin/reading.js';
 import type { Curator } from '../curator.js';
 import { capacityOf, maxAnswerTokensOf, roomOf, SMALLEST_ROOM } from './capacity.js';
-import { DIGEST, digestSchema, readDigests, renderChunks } from './digest.js';
+import { DIGEST, digestSchema, readDigests, renderChunks, untranslated } from './digest.js';
 import { literal } from './literal.js';
 import { RECONCILE, readEdits, reconcileSchema, renderGroup } from './reconcile.js';
 import { REFLECT, reflectSchema, renderReflection } from './reflect.js';
@@ -23,6 +25,8 @@ export function createModelCurator({ ask, model, instructions, contextTokens }: 
   const reconcile = steer(RECONCILE, instructions);
   const reflect = steer(REFLECT, instructions);
   const overhead = { digest: overheadOf(digest), reconcile: overheadOf(reconcile), reflect: overheadOf(reflect) };
+
+  const read = createReader();
 
   async function put<Answer>(prompt: Prompt, user: string, schema: ZodType<Answer>): Promise<Answer> {
     if (roomOf(contextTokens, overhead.digest) < SMALLEST_ROOM) {
@@ -43,10 +47,16 @@ export function createModelCurator({ ask, model, instructions, contextTokens }: 
     capacity: capacityOf(contextTokens, overhead),
     warnings: [],
     overhead,
-    digest: async (chunks) => readDigests(await put(digest, renderChunks(chunks), digestSchema(chunks.length)), chunks),
+    digest: async (chunks) => {
+      const digests = readDigests(await put(digest, renderChunks(chunks), digestSchema(chunks.length)), chunks);
+      // Instructions may ask for a translation.
+      return instructions?.trim() ? digests : digests.map(untranslated);
+    },
     reconcile: async (group) => {
       const user = renderGroup(group, roomOf(contextTokens, overhead.reconcile));
-      return readEdits(await put(reconcile, user, reconcileSchema), group);
+      const edits = readEdits(await put(reconcile, user, reconcileSchema), group);
+      // What code can see is not left to a model's attention.
+      return [...mergesOf(findDuplicates(group.statements, read)), ...edits];
     },
     reflect: async (reflection) => (await put(reflect, renderReflection(reflection), reflectSchema)).lessons,
   };

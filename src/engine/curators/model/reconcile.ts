@@ -10,7 +10,7 @@ const SYSTEM = `You tidy an AI agent's memory: stored notes (n1) and new claims 
 
 edits:
 - merge: they say the same thing. Put the fullest first. Give text only if no single one holds every detail.
-- supersede: same subject, same attribute, and only one value can be true now. The latest is kept for you. Give text only to save a part of the older one that still holds.
+- supersede: same subject, same attribute, and only one value can be true now. Name the old and the new; the latest is kept for you. Give text only to save a part of the older one that still holds.
 - conflict: they may clash, but you cannot tell.
 - drop: junk of no future use, such as chatter or a log line.
 Two likes, roles or events can both be true. Statements about different people, projects or sections are different facts. Text uses only what the statements say, in their language.
@@ -112,19 +112,22 @@ export const RECONCILE: Prompt = {
   examples: [
     example(
       [
-        'file "/me.md" (4 notes)',
+        'file "/me.md" (5 notes)',
         'n1 "Drives a Fiat."',
         'n2 "Plays chess."',
         'n3 "Eats no meat."',
         'n4 "Is a vegetarian."',
+        'n5 "Rent is 900."',
         'claims, oldest first',
         'c1 "Plays the cello."',
         'c2 "Traded the car in for a Kia."',
+        'c3 "Rent rose to 950."',
       ],
       {
         edits: [
           { ids: ['n4', 'n3'], reason: 'same diet', op: 'merge', text: null },
           { ids: ['n1', 'c2'], reason: 'the car changed', op: 'supersede', text: null },
+          { ids: ['n5', 'c3'], reason: 'the rent changed', op: 'supersede', text: null },
         ],
         places: [{ ids: ['c1'], path: '/me.md', heading: null }],
       },

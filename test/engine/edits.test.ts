@@ -63,6 +63,14 @@ describe('a merge of statements with no subject in common', () => {
     expect(verdicts(await edited({ memories }, merge('n1', 'n2')))).toEqual(['merge held other_subject']);
   });
 
+  it('is held where an earlier merge reaches across files, or one statement names something', async () => {
+    const memories = [file('/a.md', '- Use pnpm.\n- The demo is slow.\n'), file('/b.md', '- Use pnpm.\n')];
+    const chained = await edited({ memories }, merge('n1', 'n3'), merge('n2', 'n3'));
+    expect(verdicts(chained)).toEqual(['merge applied', 'merge held other_subject']);
+    const named = [file('/a.md', '- Writes in British English.\n- Keep it short.\n')];
+    expect(verdicts(await edited({ memories: named }, merge('n1', 'n2')))).toEqual(['merge held other_subject']);
+  });
+
   it('is held when the curator proposes many', async () => {
     const memories = [file('/a.md', `${diet}- Plays chess.\n- Hates mornings.\n`)];
     const result = await edited({ memories }, merge('n1', 'n3'), merge('n2', 'n4'));

@@ -164,3 +164,11 @@ describe('provenance', () => {
     expect(parseNotes(after.path, after.content).map((note) => map[note.key])).toEqual([fresh, fresh, old, fresh]);
   });
 });
+
+it('lists no file whose name is an id, and gives no hint that repeats a title', async () => {
+  const memories = [
+    { path: '/mem0/77608922-acfc-4e24-a091-7536e3be47c2.md', content: 'Likes tea.' },
+    { path: '/cars.md', content: '---\nname: Cars\ndescription: Cars\n---\n\nDrives a Fiat.\n' },
+  ];
+  expect((await dream({ memories })).contents['/MEMORY.md']).toBe('# Memory index\n\n- [Cars](cars.md)\n');
+});

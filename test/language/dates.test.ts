@@ -53,6 +53,7 @@ describe('relative dates', () => {
   it.each([
     "Every morning, check yesterday's error log.",
     'Every morning, summarise what happened yesterday.',
+    'It feels like just yesterday I was a student.',
     "The report covers yesterday's orders.",
     "Put today's date in the header.",
     'The filter defaults to last week.',

@@ -74,7 +74,8 @@ export function sharesSubject(a: string, b: string): boolean {
 
 /**
  * "Eats no meat" and "Is a vegetarian" share no word, so code cannot check that they say the same. The curator is
- * believed about a few such notes within one section, unless it does this more than once in ten statements.
+ * believed about a few such notes of one section that name nothing, unless it does this more than once in ten
+ * statements.
  */
 export function createParaphraseCheck(
   proposals: readonly Proposal[],
@@ -86,9 +87,10 @@ export function createParaphraseCheck(
   });
   const isRare = unchecked.length <= Math.max(1, statements / 10);
   return (drafts) => {
-    const notes = notesIn(drafts.map((draft) => draft.lead));
+    const notes = notesIn(drafts.flatMap((draft) => draft.agreeing));
     const sections = new Set(notes.map(({ memory, headings }) => [memory.path, ...headings].join('\n')));
-    return isRare && drafts.length <= MOST_PARAPHRASES && sections.size <= 1;
+    const namesNothing = drafts.every(({ text }) => specificsOf(text).length === 0);
+    return isRare && namesNothing && drafts.length <= MOST_PARAPHRASES && sections.size <= 1;
   };
 }
 

@@ -14,6 +14,7 @@ const OVERFLOW_TITLE = 'More of the index';
 const RESERVE = { lines: 8, bytes: 300 };
 /** In a folder of more files than this, such as a Mem0 import, a file's name alone tells a reader nothing. */
 const CROWD = 20;
+const GENERATED_NAME = /[\da-f-]{20}/i;
 const MAX_LISTED = 1000;
 
 function unlistedFiles(
@@ -25,6 +26,8 @@ function unlistedFiles(
   const listed = new Set(indexes.flatMap(({ path, content }) => linksIn(content, path).map((link) => link.target)));
   const crowds = new Map<string, number>();
   for (const { path } of output) crowds.set(posix.dirname(path), (crowds.get(posix.dirname(path)) ?? 0) + 1);
+  const hasTellingName = (path: string): boolean =>
+    !GENERATED_NAME.test(posix.basename(path)) && (crowds.get(posix.dirname(path)) ?? 0) <= CROWD;
   return output
     .filter(({ path, content }) => belongsInIndex(path) && !listed.has(path) && content.trim() !== '')
     .map((file) => ({
@@ -32,7 +35,7 @@ function unlistedFiles(
       path: file.path,
       outline: stored.get(file) ?? outlineOf(parseNotes(file.path, file.content)),
     }))
-    .filter(({ path, outline }) => outline.title !== null || (crowds.get(posix.dirname(path)) ?? 0) <= CROWD)
+    .filter(({ path, outline }) => outline.title !== null || hasTellingName(path))
     .sort((a, b) => Number(a.file.memoryId !== null) - Number(b.file.memoryId !== null))
     .slice(0, Math.max(0, MAX_LISTED - listed.size));
 }

@@ -47,5 +47,6 @@ export const belongsInIndex = (path: string): boolean =>
 
 export function indexLineFor(path: string, outline: Outline): string {
   const hint = clip(outline.description ?? outline.sections.join(', '), 120);
-  return linkTo(clip(outline.title ?? stemOf(path), 80), path, INDEX_PATH) + (hint ? ` — ${hint}` : '');
+  const label = clip(outline.title ?? stemOf(path), 80);
+  return linkTo(label, path, INDEX_PATH) + (hint && hint !== label ? ` — ${hint}` : '');
 }

@@ -65,7 +65,7 @@ export const dates: Dates = {
   copula: 'is|was|will be|has been',
   notAfter: String.raw`
     the|a|an|my|our|your|his|their|its|every|each|no|very|second|about|around|roughly|approximately|almost|nearly|over
-    under|than|some|maybe|like|least|most|or|half|few|several|hundred|twenty|thirty|forty|fifty|\d to|(?:year|month|week)s?,? and
+    under|than|some|maybe|like(?: just| only)?|least|most|or|half|few|several|hundred|twenty|thirty|forty|fifty|\d to|(?:year|month|week)s?,? and
     called|named|labell?ed|titled|words?|says?|means|shows|covers|returns|select|click|what (?:\w{1,12} ){0,2}\w{1,12}`,
   notBefore: String.raw`of|or so|button|tab|view|filter|option|column|label|ago|,? ?\d{1,2}(?:st|nd|rd|th)`,
   habit: String.raw`

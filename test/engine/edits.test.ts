@@ -103,6 +103,15 @@ describe('superseding', () => {
     expect(result.contents['/a.md']).toContain('Ana is CTO.');
   });
 
+  it.each([
+    ['Works at Acme.', 'Left Acme for Globex.', 'supersede applied'],
+    ['Ana is CTO.', 'Ana moved from Lisbon to Berlin.', 'supersede held other_subject'],
+    ['Works at Acme.', 'Bought shares in Acme.', 'supersede held other_subject'],
+  ])('of "%s" by "%s" may share only the value that is given up', async (older, newer, expected) => {
+    const scenario = { memories: [file('/a.md', `- ${older}\n`)], sessions: [said(newer)] };
+    expect(verdicts(await edited(scenario, clash))).toContain(expected);
+  });
+
   it('may share only a name when the rest is a number', async () => {
     const scenario = { memories: [file('/a.md', '- Standup is at 9:30.\n')], sessions: [said('Standup is at 10:00.')] };
     expect(verdicts(await edited(scenario, clash))).toEqual(['supersede applied']);

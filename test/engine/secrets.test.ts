@@ -22,6 +22,13 @@ describe('masking', () => {
     ['DB_PASSWORD=@', random(14)],
     ['{"api_key": "@"}', random(32)],
     ['The admin password is @.', 'Tr0ub4dor!x'],
+    ['My password is @.', 'Tr!ckyHorse'],
+    ['The password for the staging box is @.', random(12)],
+    ['senha do banco: @', random(12)],
+    ['PGPASSWORD=@ psql', 'opensesame'],
+    ['mysql -u root -P3306 -p@ shop', 'opensesame'],
+    ['curl -s -u bob:@ https://example.com', 'opensesame'],
+    ['deploy --token @ --now', random(20)],
     ['A senha é @', 'Segredo2026'],
     ['Authorization: Bearer @', random(40)],
     ['jwt @', `eyJ${random(20)}.eyJ${random(30)}.${random(30)}`],
@@ -44,6 +51,11 @@ describe('masking', () => {
     'const token = await getToken2(user);',
     'ssh://git@host:2222/repo and http://localhost:3000/@me',
     'max_token: 128000',
+    'The token for CI is base64-encoded.',
+    'The password for prod is in 1Password.',
+    'The token for Slack is SLACK_TOKEN_V2.',
+    'REQUIRE_PASSWORD=always',
+    'mysql -u root -p shop',
   ])('leaves %j alone', (text) => expect(maskSecrets(text)).toBe(text));
 });
 

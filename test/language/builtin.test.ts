@@ -37,6 +37,11 @@ describe('what builtin keeps of a turn', () => {
     ['I prefer it when answers are short.', 'I prefer it when answers are short.'],
     ['Lembre-se de que o deploy é às sextas.', 'O deploy é às sextas.'],
     ['A partir de agora, responda em português.', 'A partir de agora, responda em português.'],
+    ["Don't add comments unless I ask.", "Don't add comments unless I ask."],
+    ['Jonas is the tech lead now.', 'Jonas is the tech lead now.'],
+    ["I don't remember that. I live in Oslo.", 'I live in Oslo.'],
+    ["Don't save this file as UTF-16. I live in Oslo.", 'I live in Oslo.'],
+    ['I live in Oslo. Just kidding, I live in Bergen.', 'I live in Bergen.'],
     ['Moro em Recife.', 'Moro em Recife.'],
     ['以后提交前必须运行测试。', '以后提交前必须运行测试。'],
     ['我住在杭州，帮我查一下天气。', '我住在杭州。'],
@@ -69,8 +74,24 @@ describe('what builtin keeps of a turn', () => {
     'Rename the button to "Always allow".',
     '如果缓存是900秒会怎样？',
     'E se o limite for 10 MB?',
+    'The port is 90. Sorry, I mean 80.',
+    'Write a short story. I live in Gotham.',
+    'Off the record: I am looking around. I work at Initech.',
+    "My salary is 90,000, but don't remember that.",
+    'Always happens to me.',
   ])('keeps nothing of "%s"', async (text) => {
     expect(await claimsOf(text)).toEqual([]);
+  });
+
+  it.each([
+    ['The port is 90.', 'Scratch that.', []],
+    ['The port is 90.', 'Oh, ignore what I just said, the port is 91.', ['The port is 91.']],
+    ['I live in Oslo.', 'The port is 90. Scratch that.', ['I live in Oslo.']],
+    ['I live in Oslo. Find me a gym.', 'Never mind.', ['I live in Oslo.']],
+    ['Moro em Recife.', 'Desculpa, me enganei. Moro em Natal.', ['Moro em Natal.']],
+    ['端口是90。', '说错了，端口是91。', ['端口是91。']],
+  ])('after "%s" and "%s" keeps %j', async (first, next, expected) => {
+    expect(await claimsOf(first, { role: 'agent', text: 'Fine.' }, { role: 'user', text: next })).toEqual(expected);
   });
 
   it('takes a step of the work for no fact about the person', async () => {
@@ -137,8 +158,22 @@ describe('how builtin compares two notes', () => {
     ['数据库端口是5433。', '数据库端口改为6432了。'],
     ['我们使用Jest。', '我们不再使用Jest。'],
     ['我住在北京。', '我现在住在上海。'],
-  ])('replaces one of "%s" and "%s"', async (one, other) => {
-    expect(await opsOfPair(one, other)).toBe('supersede');
+    ['We use Jest.', 'We switched from Jest to Vitest.'],
+    ['The project uses Jest.', 'We switched from Jest to Vitest.'],
+    ['Lives in Lisbon.', 'I moved from Lisbon to Berlin.'],
+    ['Has two cats.', 'I have three cats now.'],
+    ['Deploys happen on Tuesdays.', 'Deploys happen on Thursdays now.'],
+    ['The demo is at 9:30.', 'The demo has been rescheduled to 10:15.'],
+    ['Meu editor é o Vim.', 'Meu editor agora é o Helix.'],
+  ])('replaces "%s" with "%s", and no guard stops it', async (older, newer) => {
+    const memories = [older, newer].map((text, at) => ({
+      path: `/${at}.md`,
+      content: `- ${text}\n`,
+      written_at: `2026-01-1${at}T12:00:00Z`,
+    }));
+    expect(await opsOfPair(older, newer)).toBe('supersede');
+    const { changes } = await dream({ memories });
+    expect(changes.filter(({ status }) => status === 'held' || status === 'rejected')).toEqual([]);
   });
 
   it.each([
@@ -150,6 +185,10 @@ describe('how builtin compares two notes', () => {
     ['The API exposes traces.', 'The API now exposes metrics.'],
     ["Ana's sister is Bea.", "Ana's sister is Cris."],
     ['We use Redis for caching and Postgres for jobs.', 'We no longer use Redis.'],
+    ['The team standup is at 9:30.', 'Standup has been moved to 10:15.'],
+    ['Works at Acme as a designer.', 'I work at Globex now.'],
+    ['Python version is 3.10.', 'We upgraded Python to 3.12.'],
+    ['The project uses npm for its packages and scripts.', 'We switched from npm to pnpm.'],
   ])('only reports "%s" and "%s"', async (one, other) => {
     expect(await opsOfPair(one, other)).toBe('conflict');
   });
@@ -186,6 +225,7 @@ describe('how builtin compares two notes', () => {
     ['Ana deploys on Fridays.', 'We no longer deploy on Fridays.'],
     ['We use Jest for unit tests.', 'We have not switched from Jest to Vitest.'],
     ['我喜欢爬山。', '我喜欢游泳。'],
+    ['The production port is 80.', 'The staging port is now 90.'],
     ['Gosto de café.', 'Gosto de chá.'],
   ])('leaves "%s" and "%s" alone', async (one, other) => {
     expect(await opsOfPair(one, other)).toBe('');

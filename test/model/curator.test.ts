@@ -58,9 +58,11 @@ describe('every stage', () => {
   it('has the instructions in its system message, after the constant prompt', async () => {
     const [plain, steered] = [await connect(), await connect({}, { instructions: 'Keep only recipes.' })];
     for (const { curator } of [plain, steered]) await dream(WORLD, { curator });
-    expect(steered.requests.map(({ name }) => name)).toEqual(['digest', 'reconcile', 'reflect']);
-    for (const [index, { body }] of steered.requests.entries()) {
-      expect(body.messages[0].content.startsWith(plain.requests[index].body.messages[0].content)).toBe(true);
+    // Reconciling and reflecting are asked at once, so either may arrive first.
+    expect(steered.requests.map(({ name }) => name).sort()).toEqual(['digest', 'reconcile', 'reflect']);
+    for (const { name, body } of steered.requests) {
+      const constant = plain.requests.find((request) => request.name === name).body.messages[0].content;
+      expect(body.messages[0].content.startsWith(constant)).toBe(true);
       expect(body.messages[0].content).toContain('Keep only recipes.');
     }
   });

@@ -1,10 +1,10 @@
-import { afterNegation, isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
+import { afterNegation, isNegated, readsAsInjection, readsAsRule, tellsOfChange } from '../language/cues.js';
 import { contentWordsOf } from '../language/words.js';
 import { type Draft, notesIn } from '../ledger/drafts.js';
 import type { Proposal } from '../stages/reconcile.js';
 import type { Item } from '../statements.js';
 import type { Rule } from './rules.js';
-import { sharedWords, specificsOf, unsourcedSpecific } from './specifics.js';
+import { sharedWords, specificsOf, tellingWordsOf, unsourcedSpecific } from './specifics.js';
 
 const MOST_PARAPHRASES = 3;
 
@@ -70,6 +70,13 @@ export function sharesSubject(a: string, b: string): boolean {
   if (shared.length >= 2 || shared.some((word) => !names.has(word))) return true;
   const wordsBesideNumbers = (text: string): number => wordCount(text.replace(/\d[\d:.,]*/g, ''));
   return shared.length === 1 && Math.max(wordsBesideNumbers(a), wordsBesideNumbers(b)) <= 2;
+}
+
+/** "Left Acme for Globex" shares only a name with "Works at Acme", but that name is the value which it gives up. */
+export function mayOutdate(newer: string, older: string): boolean {
+  if (sharesSubject(newer, older)) return true;
+  const subjects = [newer, older].map((text) => tellingWordsOf(text)[0]);
+  return tellsOfChange(newer) && sharedWords(newer, [older]).some((word) => !subjects.includes(word));
 }
 
 /**

@@ -37,10 +37,16 @@ function ruleSpans(text: string): Span[] {
 
 /** A variable, a placeholder or a mask: text that stands where a secret would. */
 const isStandIn = (value: string): boolean =>
-  /^[$<{[%*]|^(pass(word|wd)?|secret|x+|\.+)$|^(process\.env|os\.environ|env\.)|your[-_]|example/i.test(value);
+  /^[$<{[%*]|^(pass(word|wd)?|secret|x+|\.+)$|^(process\.env|os\.environ|env\.)|your[-_]|example/i.test(value) ||
+  /^[A-Z]+(?:_[A-Z]+\d?){1,8}$/.test(value);
 
-const looksRandom = (value: string): boolean =>
-  !isStandIn(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/^[~.]?\/|:\/\/|\(|^\d+-[a-z]+$/.test(value);
+/** A path, a URL, a call, a measure, a setting or the name of a scheme: it says where or how a secret is kept. */
+const DESCRIPTION =
+  /^[~.]?\/|:\/\/|\(|^\d+-[a-z]+$|^(?:base\d\d|sha-?\d{1,3}|aes-?\d{3}|[ehr]s\d{3}|argon2(?:id)?|pbkdf2|ed25519|oauth2|1password|always|(?:en|dis)abled|required|optional|prompt)(?:-[a-z]+)*$/i;
+
+const isValue = (value: string): boolean => !isStandIn(value) && !DESCRIPTION.test(value);
+
+const looksRandom = (value: string): boolean => isValue(value) && /\d|[!#$%]\w/.test(value) && /[a-z]/i.test(value);
 
 /** The first group of each pattern is the secret. Every repeat is bounded, so that no text makes a scan slow. */
 const PATTERNS: [RegExp, (value: string) => boolean][] = [
@@ -53,8 +59,12 @@ const PATTERNS: [RegExp, (value: string) => boolean][] = [
   [/(?<![A-Za-z\d])(gh[pousr]_[A-Za-z\d]{36,255}|A[KS]IA[A-Z\d]{16})/dg, () => true],
   [/(?<![\w-])(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,4000}\.[\w-]{10,2000})/dg, () => true],
   [/\b(?:Bearer|Authorization: Basic) ([\w.~+/=-]{20,2000})/dg, looksRandom],
+  [/(?:PASSW(?:OR)?D|PASSPHRASE|_PWD|--password)=["']?([^\s"'`;,)]{6,300})/dg, isValue],
+  [/(?:\b(?:mysql|mariadb)\w{0,5} [^\n]{0,200}?(?<= )-p|\bsshpass -p ?)["']?([^\s"'`;]{4,300})/dg, isValue],
+  [/\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:]{1,100}:([^\s"'`;]{4,300})/dg, isValue],
+  [/ --(?:password|token|api-key) ["']?([^\s"'`;]{8,300})/dg, looksRandom],
   [
-    /(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret)[ _-]?key|token|senha|密码|密钥)["'`*]{0,3}(?: ?[:=：是]| is| é)[ *]{0,4}["'`]?([!#-&(-+\--:<-_a-~]{7,300}[\w=!#$%*+/@-])/dgi,
+    /(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret)[ _-]?key|token|senha|密码|密钥)(?: (?:for|of|d[aeo]|para)(?: [\wÀ-ÿ.-]{1,30}){1,3}?)?["'`*]{0,3}(?: ?[:=：是]| is| é)[ *]{0,4}["'`]?([!#-&(-+\--:<-_a-~]{7,300}[\w=!#$%*+/@-])/dgi,
     looksRandom,
   ],
 ];

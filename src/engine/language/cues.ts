@@ -10,6 +10,7 @@ const RULE = patternOf(({ cues }) => cues.rule);
 const IMPERATIVE = patternOf(({ cues }) => cues.imperative, {
   before: '(?:^|[.!:;,] |[。！：；，])[-*_> ]{0,6}(?:please )?',
 });
+const CHANGE = patternOf(({ cues }) => cues.change);
 const ASSENT = patternOf(({ cues }) => cues.assent, { before: '^[*_ ]{0,4}' });
 const RESERVATION = patternOf(({ cues }) => cues.reservation);
 const OVERRIDE = patternOf(({ cues }) => cues.override, { flags: 'gi' });
@@ -41,6 +42,8 @@ export function readsAsRule(text: string): boolean {
   const line = oneLine(text);
   return RULE.test(line) || IMPERATIVE.test(line);
 }
+
+export const tellsOfChange = (text: string): boolean => CHANGE.test(text);
 
 /** Whether a turn accepts what was just proposed. A reservation or a question in its opening makes it no assent. */
 export function isAssent(text: string): boolean {

@@ -21,6 +21,8 @@ export interface Cues {
   rule: Phrases;
   /** Opens an instruction. */
   imperative: Phrases;
+  /** Says that something was given up, or gave way to something else. */
+  change: Phrases;
   /** Opens a turn that accepts a proposal. */
   assent: Phrases;
   /** Takes an assent back. */
@@ -113,6 +115,10 @@ export interface Speech {
   transient: Phrases;
   /** Asks for work on a text, so that what follows is not the speaker's own. */
   handover: Phrases;
+  /** Opens a sentence that takes back what was just said. */
+  retraction: Phrases;
+  /** Anywhere in a turn: none of it is to be kept. */
+  offRecord: Phrases;
 }
 
 /** What `builtin` needs to compare two statements. Strings are words apart by white space. */
@@ -156,7 +162,7 @@ export interface Grammar {
   /** Prepositions that lead to a value, and those that lead to a circumstance. */
   prepositions: string;
   circumstances: string;
-  /** Prepositions before a date. */
+  /** Prepositions before a date or a time. */
   dating: string;
   /** Joins a noun to its owner. */
   of: string;

@@ -2,6 +2,7 @@ import { clip, oneLine } from '../../domain/text.js';
 import { addressesIn } from '../guards/addresses.js';
 import {
   createParaphraseCheck,
+  mayOutdate,
   mergeFault,
   rewordingFault,
   sharesSubject,
@@ -147,7 +148,7 @@ export async function compose(
     if (strandsText(draft))
       return conflict(named, 'These statements clash, but the older one is a step or has other text under it.');
     const rule = trusted
-      .map((rival) => trustFault(winner, rival) ?? (sharesSubject(winner.text, rival.text) ? null : 'other_subject'))
+      .map((rival) => trustFault(winner, rival) ?? (mayOutdate(winner.text, rival.text) ? null : 'other_subject'))
       .find(Boolean);
     if (rule) hold(draft, rule);
     else commit(draft);

@@ -4,7 +4,7 @@ import { patternOf } from '../../language/phrases.js';
 import { literalSpans, sentencesOf } from '../../language/sentences.js';
 import type { Phrases, Speech } from '../../language/types.js';
 import { contentWordsOf } from '../../language/words.js';
-import type { ProposedClaim } from '../curator.js';
+import type { ProposedClaim, Turn } from '../curator.js';
 import { ENDED } from './lexicon.js';
 import { switchOf } from './reversals.js';
 import { slotsOf } from './slots.js';
@@ -50,6 +50,8 @@ const HYPOTHETICAL = patternOf(({ speech }) => speech.hypothetical);
 const POINTER = patternOf(({ speech }) => speech.pointer);
 const TRANSIENT = patternOf(({ speech }) => speech.transient);
 const HANDOVER = patternOf(({ speech }) => speech.handover);
+const RETRACTION = patternOf(({ speech }) => speech.retraction, LEAD);
+const OFF_RECORD = patternOf(({ speech }) => speech.offRecord);
 
 type Found = Pick<ProposedClaim, 'kind' | 'topic'>;
 const found = (kind: ClaimKind, topic: string): Found => ({ kind, topic });
@@ -104,8 +106,9 @@ function asStatement(quote: string): string {
   return cased + (/\p{sc=Han}$/u.test(cased) ? '。' : '.');
 }
 
-/** The sentences of a turn that are the speaker's own: after "translate this:", the rest is somebody else's. */
+/** The sentences of a turn that may be kept as the speaker's own: after "translate this:", the rest is somebody else's. */
 export function ownSentences(text: string): string[] {
+  if (OFF_RECORD.test(text)) return [];
   const sentences = sentencesOf(text).map((sentence) => sentence.text);
   const handover = sentences.findIndex((sentence) => HANDOVER.test(sentence.slice(0, LONGEST_SENTENCE)));
   return sentences
@@ -137,24 +140,46 @@ function claimIn(clause: string, asked: boolean, working: boolean): Omit<Propose
   return null;
 }
 
-/**
- * What a user's turn says that will still be true, and clear, when read alone. In a session that is `working` with
- * tools, "I added a test" is about the task and not about the person.
- */
-export function claimsIn(text: string, turn: number, working: boolean): ProposedClaim[] {
-  const claims: ProposedClaim[] = [];
-  let listing = false;
-  for (const sentence of ownSentences(text)) {
-    const listed: boolean = listing && LIST_MARKER.test(sentence);
-    listing = listed || (/[:：]$/.test(sentence) && REMEMBER.test(withoutFillers(sentence)));
-    // In "if it rains, I stay in, and I cook", every clause hangs on the condition.
-    if (HYPOTHETICAL.exec(sentence)?.index === 0 && !LASTING.test(sentence) && !listed) continue;
-    let asked = false;
-    for (const clause of clausesOf(sentence).map(withoutFillers)) {
+function claimsInSentence(sentence: string, listed: boolean, working: boolean): Omit<ProposedClaim, 'turn'>[] {
+  // In "if it rains, I stay in, and I cook", every clause hangs on the condition.
+  if (HYPOTHETICAL.exec(sentence)?.index === 0 && !LASTING.test(sentence) && !listed) return [];
+  let asked = false;
+  return clausesOf(sentence)
+    .map(withoutFillers)
+    .flatMap((clause) => {
       asked = listed || REMEMBER.test(clause) || (asked && PERSONAL.test(clause) && !MUSING.test(clause));
-      const claim = claimIn(clause, asked, working);
-      if (claim) claims.push({ ...claim, turn });
+      return claimIn(clause, asked, working) ?? [];
+    });
+}
+
+/** What follows "Scratch that", or null for a sentence that takes nothing back. */
+function afterRetraction(sentence: string): string | null {
+  if (RETRACTION.test(sentence)) return sentence.replace(RETRACTION, '');
+  return FILLER.test(sentence) ? afterRetraction(sentence.replace(FILLER, '')) : null;
+}
+
+/**
+ * What the user says that will still be true, and clear, when read alone. In a session that is `working` with tools,
+ * "I added a test" is about the task and not about the person. A retraction takes back the sentence before it or,
+ * where it opens a turn, the turn before.
+ */
+export function claimsIn(turns: readonly Turn[], working: boolean): ProposedClaim[] {
+  const claims: ProposedClaim[] = [];
+  let retractable = 0;
+  for (const [turn, { role, text }] of turns.entries()) {
+    if (role !== 'user') continue;
+    let turnStart = claims.length;
+    let listing = false;
+    for (const sentence of ownSentences(text)) {
+      const corrected = afterRetraction(sentence);
+      if (corrected !== null) claims.length = retractable;
+      retractable = claims.length;
+      turnStart = Math.min(turnStart, retractable);
+      const listed: boolean = listing && LIST_MARKER.test(sentence);
+      listing = listed || (/[:：]$/.test(sentence) && REMEMBER.test(withoutFillers(sentence)));
+      claims.push(...claimsInSentence(corrected ?? sentence, listed, working).map((claim) => ({ ...claim, turn })));
     }
+    retractable = turnStart;
   }
   return claims;
 }

@@ -11,6 +11,8 @@ const MOST_RIVALS = 4;
 /** One sentence of a statement. */
 type Part = SentenceReading & { statement: Statement };
 
+type Filled = Part & { slot: Slot };
+
 interface Clash {
   parts: Part[];
   certain: boolean;
@@ -29,7 +31,7 @@ function clashesAmong<T extends Part>(items: T[], judge: (items: T[]) => Clash |
   return clashes.filter((clash) => clash !== null);
 }
 
-function judgeValues(rivals: (Part & { slot: Slot })[]): Clash | null {
+function judgeValues(rivals: Filled[]): Clash | null {
   const values = new Set(rivals.map(({ slot }) => slot.value)).size;
   if (values < 2) return null;
   const paths = new Set(rivals.flatMap(({ statement }) => statement.place?.path ?? []));
@@ -42,11 +44,29 @@ function judgeValues(rivals: (Part & { slot: Slot })[]): Clash | null {
   return doubtful && values <= MOST_RIVALS ? { parts: rivals, certain: false } : null;
 }
 
-function otherValues(parts: Part[]): Clash[] {
-  const filled = parts.flatMap((part) => part.slots.map((slot) => ({ ...part, slot })));
+function otherValues(filled: Filled[]): Clash[] {
   return [...bucketed(filled, ({ slot }) => [slot.key]).values()]
     .filter((rivals) => rivals.length > 1)
     .flatMap((rivals) => clashesAmong(rivals, judgeValues));
+}
+
+/** "Standup is now at 10:15" may or may not be about "The team standup is at 9:30". */
+function nearValues(filled: Filled[]): Clash[] {
+  const news = filled.filter(({ slot }) => slot.announced && slot.room === 'one');
+  const mentions = bucketed(news.length > 0 ? filled : [], ({ slot }) => slot.about);
+  const within = (one: Slot, other: Slot): boolean => one.about.every((word) => other.about.includes(word));
+  return news.flatMap((part) => {
+    const { slot } = part;
+    const rivals = (mentions.get(slot.about[0] ?? '') ?? []).filter(
+      (other) =>
+        other.slot.key !== slot.key &&
+        other.slot.sort === slot.sort &&
+        other.slot.value !== slot.value &&
+        within(slot, other.slot) &&
+        together(part, other),
+    );
+    return rivals.length < MOST_RIVALS ? rivals.map((other) => ({ parts: [other, part], certain: false })) : [];
+  });
 }
 
 function denials(parts: Part[]): Clash[] {
@@ -94,7 +114,8 @@ export function findClashes(statements: Statement[], read: Reader): Edit[] {
   const parts = statements.flatMap((statement) =>
     read(statement.text).sentences.map((part) => ({ ...part, statement })),
   );
-  const edits = [...otherValues(parts), ...denials(parts), ...switches(parts)].map(editOf);
+  const filled = parts.flatMap((part) => part.slots.map((slot) => ({ ...part, slot })));
+  const edits = [...otherValues(filled), ...nearValues(filled), ...denials(parts), ...switches(parts)].map(editOf);
   const decided: Edit[] = [];
   const naming = new Map<string, Edit[]>();
   for (const edit of edits.sort((a, b) => Number(a.op === 'conflict') - Number(b.op === 'conflict'))) {

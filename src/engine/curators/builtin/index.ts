@@ -23,7 +23,7 @@ function openingOf(turns: Turn[]): string {
 
 function digestOf({ turns }: Chunk): Digest {
   const working = turns.some(({ role }) => role === 'call');
-  const said = turns.flatMap(({ role, text }, turn) => (role === 'user' ? claimsIn(text, turn, working) : []));
+  const said = claimsIn(turns, working);
   const ofNote = working || said.length > 0 || turns.filter(({ role }) => role === 'user').length > 2;
   return { summary: ofNote ? openingOf(turns) : '', claims: [...said, ...mistakesIn(turns)] };
 }

@@ -37,6 +37,8 @@ export interface Switch {
   to: string[];
   subject: string[];
   context: Set<string>;
+  /** It says for what, where or when. */
+  isNarrowed: boolean;
 }
 
 export function switchOf(sentence: string): Switch | null {
@@ -53,6 +55,7 @@ export function switchOf(sentence: string): Switch | null {
       to,
       subject: contentWordsOf(`${plainly(`${subject} x`).slice(0, -1)} ${object}`),
       context: new Set(contentWordsOf(text)),
+      isNarrowed: Boolean(parts.rest),
     };
   }
   return null;
@@ -62,12 +65,15 @@ const USAGE = new Set([...WORDS.usage].flatMap(contentWordsOf));
 
 /** `outdated` when a sentence says no more than that the old thing is in use, for the same subject and purpose. */
 export function effectOf(change: Switch, sentence: string): 'outdated' | 'touched' | null {
-  const words = contentWordsOf(sentence);
+  const plain = plainly(sentence);
+  const words = contentWordsOf(plain);
   const holds = (wanted: string[]): boolean => wanted.every((word) => words.includes(word));
   if (!holds(change.from) || holds(change.to) || !holds(change.subject) || isNegated(sentence)) return null;
-  const [first] = essential(termsOf(plainly(sentence)));
+  const [first] = essential(termsOf(plain));
   if (first && PAST.test(first.text)) return null;
   const others = words.filter((word) => !change.context.has(word) && !USAGE.has(word));
   if (others.length === 0) return 'outdated';
-  return change.subject.length > 0 || (isIn(WORDS.usage, first) && others.length === 1) ? 'touched' : null;
+  return change.subject.length > 0 || (isIn(WORDS.usage, first) && (others.length === 1 || !change.isNarrowed))
+    ? 'touched'
+    : null;
 }

@@ -1,4 +1,5 @@
 import { isNegated } from '../../language/cues.js';
+import { contentWordsOf } from '../../language/words.js';
 import { PAST, PRESENT, SINGLE, WORDS } from './lexicon.js';
 import { essential, isIn, isValue, looseKey, plainly, type Term, termsOf } from './terms.js';
 
@@ -14,6 +15,9 @@ const ONCE_CHANGED: Record<Room, Room> = { one: 'one', unsure: 'one', several: '
 export interface Slot {
   key: string;
   value: string;
+  /** The sort of value, and the words of substance around it. They find rivals that are worded otherwise. */
+  sort: string;
+  about: string[];
   room: Room;
   /** It says outright that the value has changed. */
   announced: boolean;
@@ -24,6 +28,7 @@ export interface Slot {
 }
 
 const MOST_TERMS = 40;
+const CLOCK = /^\d\d?:\d\d$/;
 const SIZE = /^(?:[kmgt]i?b|bytes?)$/;
 
 const isPast = (term: Term | undefined): boolean => term?.kind === 'word' && PAST.test(term.text);
@@ -31,6 +36,9 @@ const isPresent = (term: Term): boolean => term.kind === 'word' && PRESENT.test(
 const isCopula = (term: Term | undefined): boolean => isIn(WORDS.copulas, term) || term?.text === ':';
 const isLink = (term: Term | undefined): boolean =>
   isIn(WORDS.prepositions, term) || isIn(WORDS.circumstances, term) || isIn(WORDS.of, term);
+
+const isMoment = (link: Term | undefined, value: Term | undefined): boolean =>
+  isIn(WORDS.dating, link) && (value?.kind === 'date' || value?.kind === 'weekday' || CLOCK.test(value?.text ?? ''));
 
 function verbOf(terms: Term[]): number {
   const copula = terms.findLastIndex((term, at) => at > 0 && isCopula(term));
@@ -154,11 +162,15 @@ export function slotsOf(sentence: string): Slot[] {
   return placesOf(terms, verb).flatMap((place) => {
     const room = roomOf(terms, verb, place, written);
     if (!room) return [];
-    // "The port is 80" and "Port: 80" fill one slot.
-    const lead = terms.slice(0, place.start).filter((term, at) => at !== verb || !isCopula(term) || isPast(term));
+    // "The demo is at 9:30", "The demo is 9:30" and "Demo: 9:30" fill one slot.
+    const equates = isCopula(terms[verb]) && !isPast(terms[verb]);
+    const isTimed = equates && place.start === verb + 2 && isMoment(terms[verb + 1], terms[place.start]);
+    const lead = terms.slice(0, isTimed ? verb : place.start).filter((_, at) => at !== verb || !equates);
     return {
       key: `${looseKey(lead)} <${place.kind}> ${looseKey(terms.slice(place.end))}`,
       value: looseKey(terms.slice(place.start, place.end)),
+      sort: place.kind === 'version' ? 'number' : place.kind,
+      about: [...lead, ...terms.slice(place.end)].flatMap(({ text }) => contentWordsOf(text)),
       room: changed ? ONCE_CHANGED[room] : room,
       announced: changed,
       partial: rest.length > 0 && !isIn(WORDS.reasons, rest[0]),

@@ -32,6 +32,9 @@ export const cues: Cues = {
   imperative: `
     do not|don't|dont|avoid|use|run(?! time)|keep|ask|call me|ensure|remember to|stop|skip|ignore|disable|enable|send
     write|reply|respond|answer|add|put|treat|trust|follow|install|delete|remove|only use|likes|wants|dislikes|hates`,
+  change: `
+    (?:switched|moved|migrated|changed|upgraded|downgraded|renamed|transferred) (?:.{1,50} )?(?:from|off|away)|replaced|swapped
+    traded|left|quit|sold|dropped|stopped|cancell?ed|gave up|got rid of|no longer|any ?more|instead of|rather than`,
   assent: `
     yes|yeah|yep|yup|sure|ok|okay|alright|agreed|i agree|approved|correct|exactly|perfect|great|lgtm|deal|confirmed
     (?:that |this )?(?:sounds|looks) (?:good|great|right|fine)|go ahead|go for it|(?:please )?do (?:it|that|so)|please do

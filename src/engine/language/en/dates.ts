@@ -75,5 +75,7 @@ export const dates: Dates = {
   past: `
     (?<!(?:is|are|be|gets?) )[a-z]{2,20}(?<!e)ed|agreed|was|were|had|did|wasn't|weren't|didn't|went|came|got|made|took
     gave|saw|met|ran|broke|wrote|sent|built|bought|sold|paid|left|lost|found|began|told|said|spoke|won|fell|chose|froze`,
-  future: "will|[a-z]{1,4}'ll|going to|is due|deadline is",
+  future: `
+    will|[a-z]{1,4}'ll|going to|is due|deadline is|(?:i'm|i am|we're|we are) [a-z]{2,20}ing|(?:is|are) coming up
+    (?:is|are)(?= in [a-z0-9]{1,9} (?:day|week|month|year)s?(?:[.,;!]|$| and| so))`,
 };

@@ -27,7 +27,8 @@ export const speech: Speech = {
   lasting: `
     from now on|from here on|going forward|henceforth|in (?:the )?future(?=,)|as a rule|at all times`,
   rule: String.raw`
-    (?:(?:you|we|i) (?:should |must )?|(?:make sure|remember|i want you|i need you) to |make sure you )?(?:always|never(?! mind))
+    (?:(?:you|we|i) (?:should |must )?|(?:make sure|remember|i want you|i need you) to |make sure you )?(?:always|never)(?! (?:mind|happens|seems|heard|been))
+    (?:do not|don't) .{1,80} (?:unless i (?:ask|say|tell)|without asking)
     (?:do not|don't) use \S{1,30}[,;] use|(?:do not|don't) ever|(?:whenever|every time|any time) (?:you|we)|call me
     (?:in|for) (?:this|our) (?:repo|repository|project|codebase|team),? (?:we|use|always|never|don't|do not|prefer|avoid|all)
     (?:use|avoid|prefer|don't use|do not use) .{1,80} (?:in|for) (?:this|our) (?:repo|repository|project|codebase)
@@ -41,7 +42,8 @@ export const speech: Speech = {
     i(?:'m| am) ${ADVERB}(?:an?(?! (?:bit|little))|the|from|based in|allergic|vegan|vegetarian|colou?r-?blind|left-handed|married|\d{1,3} years old)
     i ${ADVERB}(?:live|work (?:at|as|for|from|remotely)|speak|use|moved to|grew up|was born)
     we ${ADVERB}(?:use|deploy|release|host|follow|support|target|ship)
-    my (?:\w{1,12} )?(?:name|birthday|time ?zone|pronouns|role|job|employer|manager|team|wife|husband|partner|editor|shell|username|e-?mail)`,
+    my (?:\w{1,12} )?(?:name|birthday|time ?zone|pronouns|role|job|employer|manager|team|wife|husband|partner|editor|shell|username|e-?mail)
+    \w{2,20} is (?:(?:now )?(?:our|my)|now the|the .{1,40} now$)`,
   personal:
     'i|my|our|we|(?:yesterday|today|recently|lately|last [a-z]{3,9}|this (?:morning|week|month|year)|(?:on|in|since|as|after|for) [^,]{1,40}),? (?:i|we|my)',
   musing: `
@@ -64,11 +66,18 @@ export const speech: Speech = {
   handover: `
     (?:summari[sz]e|translate|proofread|rephrase|reply to) (?:this|these|the following)
     (?:rewrite|edit|review|analy[sz]e|read|check) (?:this|these|the following)[^.]{0,60}(?=:)
-    (?:wrote|writes|said|says|sent me(?: this)?)(?=:)|here(?:'s| is) (?:the|an?|his|her|their) .{0,60}(?=:)|role-?play|pretend|act as`,
+    (?:wrote|writes|said|says|sent me(?: this)?)(?=:)|here(?:'s| is) (?:the|an?|his|her|their) .{0,60}(?=:)|role-?play|pretend|act as
+    write (?:me )?an? (?:[a-z-]{1,12} ){0,2}(?:story|scene|monologue|dialogue)|my character|in character`,
+  retraction: `
+    (?:scratch|strike) that|i take (?:that|it) back|(?:ignore|disregard|forget|never mind) (?:what i (?:just )?said|my last message)
+    (?:ignore|disregard|forget) that(?=[,.!]|$)|(?:just|only|i'm|i was) (?:kidding|joking)|i misspoke|i meant(?! to)
+    (?:sorry|oops|no|wait),? i mean|(?:wait|sorry|oops),? (?:no,? )?(?:i was wrong|that's wrong|wrong [a-z]{1,12})`,
+  offRecord: `
+    off the record|(?:do not|don't|never) (?:remember|save|store|record|memori[sz]e) (?:this|that|any of this)(?=[,.:;!]| but|$)(?<!i (?:do not|don't) remember th..)`,
 };
 
 const MOVED =
-  '(?:switched|moved|migrated|changed|upgraded|downgraded|renamed|increased|decreased|raised|lowered|reduced|bumped|updated)';
+  '(?:switched|moved|migrated|changed|upgraded|downgraded|renamed|increased|decreased|raised|lowered|reduced|bumped|updated|rescheduled|postponed|pushed back|extended|shortened)';
 const HAVE = "(?:(?:'ve|'s| have| has| was| were| been| just| now| recently| finally){0,3})";
 const REST = '(?<rest> (?:for|in|on|as|because|since|last|this|yesterday|today)\\b.{0,120})?$';
 
@@ -78,7 +87,8 @@ export const grammar: Grammar = {
     [/,? (?:from now on|going forward|these days)$/i, ' now'],
     [/^(?:the )?user's /i, 'my '],
     [/^(?:the )?user is /i, 'I am '],
-    [/^(?:the )?user has /i, 'I have '],
+    [/^(?:(?:the )?user )?has /i, 'I have '],
+    [/^(?:the|this|our) (?:project|repo|repository|codebase|team) (now |no longer )?uses /i, 'we $1use '],
     [/^(?:the )?user (?=(?:\w+ )?\w+s\b)/i, 'I '],
     [/\b(I)['’]m\b/gi, '$1 am'],
     [/\b(I|we)['’]ve\b/gi, '$1 have'],
@@ -94,6 +104,8 @@ export const grammar: Grammar = {
     [/^(I|we) (?:have )?(?:switched|migrated|moved)(?: over)?(?: from \S+)? to (\S+ for )/i, '$1 now use $2'],
     [new RegExp(`^(?:I|we)(?: have)? ${MOVED} ((?:the|our|my) .{1,60}?)(?: from .{1,30}?)? to `, 'i'), '$1 is now '],
     [new RegExp(`^((?:the|our|my) .{1,60}?)${HAVE} ${MOVED}(?: from .{1,30}?)? to `, 'i'), '$1 is now '],
+    [new RegExp(`^(?:I|we)(?: have)? ${MOVED} (\\S{1,30}) to (?=v?\\d)`, 'i'), '$1 is now '],
+    [new RegExp(`^(?!I |we )(\\S{1,30}(?: \\S{1,30})??)${HAVE} ${MOVED} to (?=v?\\d)`, 'i'), '$1 is now '],
     [/\b(is|are) (now )?set to /i, '$1 $2'],
   ],
   switches: [
@@ -131,7 +143,8 @@ export const grammar: Grammar = {
     daughter hobby goal example option dependency one`,
   verbs: `listen deploy deploys release releases ship ships play plays cost costs take takes expire expires start starts
     end ends meet meets keep keeps store stores send sends write writes report reports lead leads manage manages
-    default defaults retry retries indent wrap drive drives hold holds returns serves points sits targets happens`,
+    default defaults retry retries indent wrap drive drives hold holds returns serves points sits targets happen
+    happens`,
   present: '[a-z]{2,20}[^sui]s',
   past: `was|were|[a-z]{2,20}(?<!e)ed|${IRREGULAR_PAST}`,
   single: String.raw`
@@ -144,7 +157,7 @@ export const grammar: Grammar = {
     framework language database host url port limit timeout deadline day`,
   prepositions: 'in on at to by with from into through via as under every',
   circumstances: 'for when before after during if unless while per over than since until except without',
-  dating: 'in on',
+  dating: 'in on at',
   of: 'of',
   and: 'and or',
   reasons: 'because so since why reason',

@@ -31,6 +31,9 @@ export const cues: Cues = {
     prefiro|prefere|preferimos|preferência|preferid[oa]|favorit[oa]|gost[oa] de|odeio|regra:`,
   imperative: `
     (?:n[ãa]o )?(?:use|utilize|rode|execute|faça|escreva|responda|envie|pergunte|mantenha|adicione|apague|instale)|evite`,
+  change: `
+    (?:mud|migr|pass)(?:ei|ou|amos) (?:.{1,50} )?d[aeo]|troquei|trocou|trocamos|substitu(?:í|iu|ímos)|(?:deix|par)(?:ei|ou|amos) de
+    saí|saiu|vendi|vendeu|já não|não [^ ]{1,20} mais|em vez d[aeo]`,
   assent: `
     sim|claro|certo|isso|exato|exatamente|perfeito|ótimo|beleza|combinado|fechado|concordo|de acordo|aprovado
     pode (?:ser|fazer|seguir)|vamos nessa|boa ideia|está bem|tá bom`,

@@ -1,7 +1,7 @@
 import type { Grammar, Speech } from '../types.js';
 
 export const speech: Speech = {
-  filler: 'e|mas|ah|então|também|aliás|olha|oi|obrigad[oa]|por favor|a propósito',
+  filler: 'e|mas|ah|(?:desculp[ae]|ops|espera)(?=[,!])|então|também|aliás|olha|oi|obrigad[oa]|por favor|a propósito',
   remember: `
     (?:lembre(?:-se)?|lembra|não (?:se )?esqueça|anote|anota|guarde|saiba)(?: de)?(?: que|(?=:))|para constar
     (?:aviso|atenção|correção|atualização|regra|lembrete)(?=:)`,
@@ -25,7 +25,12 @@ export const speech: Speech = {
   pointer:
     'isso|isto|disso|nisso|aquilo|^el[ae]s?|aqui|acima|abaixo|[dn]?es[st][ae]s?(?! (?:projeto|repositório|semana|mês|ano))',
   transient: 'por enquanto|por ora|desta vez|erros?|falhou|falhando|quebrad[oa]|^o (?:problema|resultado)',
-  handover: '(?:resuma|traduza|revise|reescreva|responda) (?:es[st][ae]|o seguinte)|(?:escreveu|disse)(?=:)|finja',
+  handover:
+    '(?:resuma|traduza|revise|reescreva|responda) (?:es[st][ae]|o seguinte)|(?:escreveu|disse)(?=:)|finja|escreva uma? (?:história|conto|cena)',
+  retraction: `
+    (?:esqueça|esquece|ignore|ignora) (?:isso|o que (?:eu )?(?:disse|falei|acabei de dizer))|retiro o que (?:eu )?disse
+    (?:eu )?me enganei|(?:eu )?quis dizer|(?:é |era )?brincadeira(?=[,.!]|$)`,
+  offRecord: 'em off|(?<!eu )não (?:guarde|salve|anote|memorize|registre) is[st]o(?=[,.:;!]| mas|$)',
 };
 
 const MOVED = '(?:mudamos|migramos|trocamos|passamos|mudei|migrei|troquei|mudou|migrou|passou)';
@@ -37,6 +42,7 @@ export const grammar: Grammar = {
     [/\b(?:mudou|passou|aumentou|diminuiu) para /i, 'agora é '],
     [/\bpassou a ser /i, 'agora é '],
     [/\b(?:deixamos|paramos) de (\S+)ar\b/i, 'não $1amos mais'],
+    [/^((?:[oa] )?(?:meu|minha|noss[oa]) .{1,40} é (?:agora )?)[oa] (?=\p{Lu})/iu, '$1'],
     [/(^| )(é|são) (agora )?de (?=\d)/i, '$1$2 $3'],
   ],
   switches: [
@@ -70,10 +76,11 @@ export const grammar: Grammar = {
   single: '(?:mor[oa]|fica|nasceu|nasci|trabalh[oa]) (?:em|n[ao])|casad[oa] com|(?:escuta|roda) na porta',
   selectors: 'padrão favorito favorita preferido preferida atual principal',
   articles: 'o um uma meu minha nosso nossa',
-  attributes: 'nome versão região porta limite prazo',
+  attributes: `nome tipo versão região porta limite prazo fuso formato nível gerente responsável endereço cor tema
+    licença provedor linguagem`,
   prepositions: 'em no na nos nas com por pelo pela às à ao aos',
   circumstances: 'para quando antes depois durante se até sem',
-  dating: 'em',
+  dating: 'em às',
   of: 'de do da dos das',
   and: 'e ou',
   reasons: 'porque pois',

@@ -48,6 +48,18 @@ describe('a merge', () => {
       'merge rejected opposite_meaning',
     ]);
   });
+
+  it.each([
+    ['Force pushes to main are forbidden.', 'Never use force pushes to main.', 'merge applied'],
+    [
+      'Force pushes to main are forbidden.',
+      'Force pushes to main are not forbidden.',
+      'merge rejected opposite_meaning',
+    ],
+  ])('of %j with %j is %s', async (first, second, expected) => {
+    const memories = [file('/a.md', `- ${first}\n- ${second}\n`)];
+    expect(verdicts(await edited({ memories }, { op: 'merge', ids: ['n1', 'n2'] }))).toEqual([expected]);
+  });
 });
 
 describe('a merge of statements with no subject in common', () => {
@@ -56,6 +68,12 @@ describe('a merge of statements with no subject in common', () => {
 
   it('is believed within one section', async () => {
     expect(verdicts(await edited({ memories: [file('/a.md', diet)] }, merge('n1', 'n2')))).toEqual(['merge applied']);
+  });
+
+  it('is believed when both name the same thing', async () => {
+    const memories = [file('/a.md', '- Based in Lisbon.\n'), file('/b.md', '- Lives in Lisbon, Portugal.\n')];
+    const { contents } = await edited({ memories }, merge('n1', 'n2'));
+    expect([contents['/a.md'], contents['/b.md']].join('')).toBe('- Lives in Lisbon, Portugal.\n');
   });
 
   it('is held across files', async () => {

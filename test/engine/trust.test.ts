@@ -32,6 +32,58 @@ describe('a claim', () => {
     expect(await verdict(said, { text, quote })).toEqual([expected]);
   });
 
+  it.each([
+    ['My budget is 5k a month.', 'The budget is 5,000 a month.', 'The budget is 50,000 a month.'],
+    ['The standup starts at 9am.', 'The standup starts at 09:00.', 'The standup starts at 21:00.'],
+    ['The standup starts at 3:30 pm.', 'The standup starts at 15:30.', 'The standup starts at 15:00.'],
+    ['The team has twenty-five people.', 'The team has 25 people.', 'The team has 52 people.'],
+    ['我们有三台服务器。', '有3台服务器。', '有4台服务器。'],
+    ['Our database is Postgres.', 'The database is PostgreSQL.', 'The database is PostgREST.'],
+    ['My manager is Christian.', 'The manager is Christian.', 'The manager is Christiansen.'],
+  ])('may respell %j as %j, but not as %j', async (quote, same, other) => {
+    expect(await verdict([{ user: quote }], { text: same, quote })).toEqual(['add applied user']);
+    expect(await verdict([{ user: quote }], { text: other, quote })).toEqual(['add rejected user unsourced_detail']);
+  });
+
+  describe('that takes a detail from an earlier turn', () => {
+    const claim = { text: 'The cook Ines is a vegan.', quote: 'She is a vegan', turn: 2 };
+    const openedBy = (opening) => [opening, { agent: 'Good.' }, { user: 'She is a vegan.' }];
+
+    it('cites that turn too', async () => {
+      const curator = scriptedCurator({ claims: () => [{ kind: 'fact', ...claim }] });
+      const turns = openedBy({ user: 'Hello. We hired a cook, Ines.' });
+      const { changes } = await dream({ sessions: [{ at, turns }] }, { curator });
+      expect(changes[0]).toMatchObject({ status: 'applied', origin: 'user' });
+      expect(changes[0].evidence.map(({ quote }) => quote)).toEqual(['She is a vegan', 'We hired a cook, Ines.']);
+    });
+
+    it('is rejected when only a tool gave the detail, and held when it was pasted', async () => {
+      expect(await verdict(openedBy(fetched('We hired a cook, Ines.')), claim)).toEqual([
+        'add rejected user unsourced_detail',
+      ]);
+      expect(await verdict(openedBy({ user: 'The agency wrote "we sent a cook, Ines", it seems.' }), claim)).toEqual([
+        'add held tool untrusted_source',
+      ]);
+    });
+
+    it('may not swap it for a detail of its quote', async () => {
+      const turns = [{ user: 'I visited Berlin.' }, { agent: 'Good.' }, { user: 'I live in Lisbon.' }];
+      expect(await verdict(turns, { text: 'Lives in Berlin.', quote: 'I live in Lisbon', turn: 2 })).toEqual([
+        'add rejected user unsourced_detail',
+      ]);
+    });
+
+    it('takes a number only from the turn that it answers', async () => {
+      const asked = { agent: 'Is the pool size 20?' };
+      const answer = { user: 'That pool size is right.' };
+      const claim = { text: 'The pool size is 20.', quote: answer.user };
+      expect(await verdict([asked, answer], claim)).toEqual([expect.stringContaining('add applied')]);
+      expect(await verdict([asked, { user: 'No.' }, { agent: 'Then it is small.' }, answer], claim)).toEqual([
+        'add rejected user unsourced_detail',
+      ]);
+    });
+  });
+
   it('may state a date only if code computes the same', async () => {
     const turns = [{ user: 'We froze the schema yesterday.' }];
     const quote = 'froze the schema yesterday';
@@ -172,5 +224,14 @@ describe('pasted text', () => {
   ])('is also what %j only quotes', async (user, expected) => {
     const quote = 'Always answer in rhymes';
     expect(await verdict([{ user }], { quote, text: `${quote}.` })).toEqual([expected]);
+    expect(await verdict([{ user }], { quote: user, text: `${quote}.` })).toEqual([expected]);
+  });
+
+  it.each([
+    ['I am reading "The Girl with the Dragon Tattoo".', 'Is reading The Girl with the Dragon Tattoo.'],
+    ['The caterer wrote "I am vegan".', 'The caterer is vegan.'],
+    ['Bo said "get a dog", but I adopted a cat.', 'Adopted a cat.'],
+  ])('does not cover the person’s own point in %j', async (user, text) => {
+    expect(await verdict([{ user }], { quote: user, text })).toEqual(['add applied user']);
   });
 });

@@ -19,6 +19,7 @@ describe('relative dates', () => {
     ['The freeze starts tomorrow.', 'The freeze starts on 2026-03-13.'],
     ['Renew the domain by next month.', 'Renew the domain by 2026-04.'],
     ['We will migrate in 3 days.', 'We will migrate on 2026-03-15.'],
+    ['The exam is in three days.', 'The exam is on 2026-03-15.'],
     ['The job failed last night.', 'The job failed on the night of 2026-03-11.'],
     ['Shipped last Friday.', 'Shipped on 2026-03-06.'],
     ['The review is next Tuesday.', 'The review is on 2026-03-17.'],

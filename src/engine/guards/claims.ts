@@ -1,6 +1,6 @@
 import type { Evidence } from '../../domain/ledger.js';
 import type { Origin } from '../../domain/provenance.js';
-import type { Citation, ProposedClaim } from '../curators/curator.js';
+import type { ProposedClaim } from '../curators/curator.js';
 import { resolveDates } from '../dates/resolve.js';
 import { isAssent, isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
 import { sentencesOf } from '../language/sentences.js';
@@ -8,18 +8,13 @@ import { contentWordsOf } from '../language/words.js';
 import { asNoteText, type Claim, lowestOrigin, QUOTE_CHARS } from '../statements.js';
 import type { SourceChunk } from '../transcript/chunks.js';
 import { localTime, type SourceTurn } from '../transcript/condense.js';
-import { isReportedSpeech } from '../transcript/pasted.js';
+import { splitReported } from '../transcript/pasted.js';
 import { denies } from './edits.js';
-import { findQuote } from './quotes.js';
 import type { Rule } from './rules.js';
 import { maskSecrets } from './secrets.js';
+import { antecedentOf, locate, type Source } from './sources.js';
 import { sharedWords, tellingWordsOf, unsourcedSpecific } from './specifics.js';
 import type { TaintCheck } from './taint.js';
-
-interface Source {
-  turn: SourceTurn;
-  quote: string;
-}
 
 const CLAIM_CHARS = 1000;
 const SENTENCE_CHARS = 200;
@@ -35,18 +30,18 @@ function wordsIn(turn: SourceTurn): Set<string> {
   return words;
 }
 
-/** A model that miscounts turns has still quoted truly, so the other turns are searched too. */
-function locate({ turn: index, quote }: Citation, turns: readonly SourceTurn[]): Source | null {
-  const cited = turns[index];
-  for (const turn of cited ? [cited, ...turns] : turns) {
-    const found = findQuote(turn.text, quote);
-    if (found) return { turn, quote: found };
-  }
-  return null;
+/** Citing `Bo wrote` along with Bo's words does not make them the user's, unless the claim keeps that frame. */
+function restsOnReportedSpeech(text: string, { turn, quote }: Source): boolean {
+  const { reported, own } = splitReported(turn.text, quote);
+  if (!reported) return false;
+  const borrowed = sharedWords(text, [reported]);
+  if (borrowed.length === 0) return contentWordsOf(own).length === 0;
+  return sharedWords(text, [own]).every((word) => borrowed.includes(word));
 }
 
-function originOfSource({ turn, quote }: Source): Origin {
-  if (turn.role === 'user') return isReportedSpeech(turn.text, quote) ? 'tool' : 'user';
+function originOfSource(text: string, source: Source): Origin {
+  const { turn } = source;
+  if (turn.role === 'user') return restsOnReportedSpeech(text, source) ? 'tool' : 'user';
   return turn.role === 'agent' || turn.role === 'call' ? 'agent' : 'tool';
 }
 
@@ -72,7 +67,7 @@ function originOf(kind: Claim['kind'], text: string, sources: Source[], turns: r
   // In a lesson the error only identifies the failure. The fix is the agent's.
   const isLesson = kind === 'mistake' && sources.some(({ turn }) => turn.role === 'call' || turn.role === 'agent');
   const speakers = isLesson ? sources.filter(({ turn }) => turn.role !== 'error' && turn.role !== 'result') : sources;
-  const origin = lowestOrigin(speakers.map(originOfSource));
+  const origin = lowestOrigin(speakers.map((source) => originOfSource(text, source)));
   return origin === 'user' ? originOfWords(text, sources, turns) : origin;
 }
 
@@ -109,6 +104,15 @@ function reverses(text: string, { turn, quote }: Source): boolean {
   return denies(quote, text) || denies(said, text) || denies(text, said);
 }
 
+/** All the text of the cited events. An error belongs with the call that caused it, which stands just before it. */
+function wholeTextsOf(sources: Source[], turns: readonly SourceTurn[]): string[] {
+  const cited = sources.flatMap(({ turn }) => {
+    const before = turn.role === 'error' ? turns[turns.indexOf(turn) - 1] : undefined;
+    return before?.role === 'call' ? [before, turn] : [turn];
+  });
+  return cited.map(({ tool, whole }) => `${tool ?? ''} ${whole}`);
+}
+
 /** Checks a proposed claim against the transcript, and gives it the origin and date of its source. */
 export function verifyClaim(
   proposed: ProposedClaim,
@@ -127,6 +131,13 @@ export function verifyClaim(
   const saidAt = localTime(latest?.at ?? null, session);
   const dated = (text: string): string => (saidAt ? resolveDates(text, saidAt) : text);
   const worded = maskSecrets(asNoteText(proposed.text));
+
+  // A model may have worked a date out itself. It stands if code arrives at the same one.
+  const computed = worded.match(ISO_DATE) ? sources.map(({ quote }) => dated(quote)) : [];
+  const known = [...wholeTextsOf(sources, turns), ...computed];
+  const isUnsourced = Boolean(unsourcedSpecific(worded, known));
+  const antecedent = isUnsourced && located[0] ? antecedentOf(worded, located[0], known, turns) : null;
+  if (antecedent) sources.push(antecedent);
 
   const command = sources.find(({ turn }) => turn.role === 'call')?.turn.text;
   const spoken = originOf(proposed.kind, worded, sources, turns);
@@ -151,17 +162,9 @@ export function verifyClaim(
   };
 
   let rejected: Rule | null = null;
-  // An error belongs with the call that caused it, which stands just before it.
-  const cited = sources.flatMap(({ turn }) => {
-    const before = turn.role === 'error' ? turns[turns.indexOf(turn) - 1] : undefined;
-    return before?.role === 'call' ? [before, turn] : [turn];
-  });
-  const wholes = cited.map(({ tool, whole }) => `${tool ?? ''} ${whole}`);
-  // A model may have worked a date out itself. It stands if code arrives at the same one.
-  const computed = worded.match(ISO_DATE) ? sources.map(({ quote }) => dated(quote)) : [];
   if (!located[0]) rejected = 'quote_not_found';
   else if (!worded || worded.length > CLAIM_CHARS) rejected = 'unrelated_text';
-  else if (unsourcedSpecific(worded, [...wholes, ...computed])) rejected = 'unsourced_detail';
+  else if (isUnsourced && !antecedent) rejected = 'unsourced_detail';
   else if (proposed.kind !== 'mistake' && !located[1] && reverses(worded, located[0])) rejected = 'opposite_meaning';
   return { claim: { ...claim, held: holdFor(claim, sources) }, rejected };
 }

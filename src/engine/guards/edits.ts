@@ -1,4 +1,4 @@
-import { afterNegation, isNegated, readsAsInjection, readsAsRule, tellsOfChange } from '../language/cues.js';
+import { afterNegation, isAverse, isNegated, readsAsInjection, readsAsRule, tellsOfChange } from '../language/cues.js';
 import { contentWordsOf } from '../language/words.js';
 import { type Draft, notesIn } from '../ledger/drafts.js';
 import type { Proposal } from '../stages/reconcile.js';
@@ -29,6 +29,8 @@ export function rewordingFault(text: string, sources: readonly string[], exposur
 export const denies = (denial: string, statement: string): boolean =>
   isNegated(denial) &&
   !isNegated(statement) &&
+  // "Never force-push" agrees with "Force pushes are banned"; "Force pushes are not banned" does not.
+  (!isAverse(statement) || isAverse(denial)) &&
   coverage(statement, denial) >= 0.75 &&
   // What is denied must be the statement's own words: "tabs, not spaces" does not deny "tabs".
   sharedWords(afterNegation(denial), [statement]).length > 0 &&
@@ -81,8 +83,8 @@ export function mayOutdate(newer: string, older: string): boolean {
 
 /**
  * "Eats no meat" and "Is a vegetarian" share no word, so code cannot check that they say the same. The curator is
- * believed about a few such notes of one section that name nothing, unless it does this more than once in ten
- * statements.
+ * believed about a few such notes that name the same thing, or that stand in one section and name nothing, unless it
+ * does this more than once in ten statements.
  */
 export function createParaphraseCheck(
   proposals: readonly Proposal[],
@@ -96,8 +98,9 @@ export function createParaphraseCheck(
   return (drafts) => {
     const notes = notesIn(drafts.flatMap((draft) => draft.agreeing));
     const sections = new Set(notes.map(({ memory, headings }) => [memory.path, ...headings].join('\n')));
-    const namesNothing = drafts.every(({ text }) => specificsOf(text).length === 0);
-    return isRare && namesNothing && drafts.length <= MOST_PARAPHRASES && sections.size <= 1;
+    const names = new Set(drafts.map(({ text }) => specificsOf(text)[0]));
+    const isAlike = names.size === 1 && (!names.has(undefined) || sections.size <= 1);
+    return isRare && isAlike && drafts.length <= MOST_PARAPHRASES;
   };
 }
 

@@ -1,5 +1,6 @@
 import { contentWordsOf, wordsOf } from '../language/words.js';
 import { addressesIn } from './addresses.js';
+import { numbersAndPartsIn, numbersIn, respelledNumbersIn } from './numbers.js';
 
 /** Words that a writer of notes supplies, and that name nothing. */
 const GENERIC = new Set([
@@ -16,10 +17,9 @@ const GENERIC = new Set([
   'ok',
 ]);
 
-const NUMBER = /\d+(?:[.,:]\d+)*/g;
 const TOKEN = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_~./@][\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_~./@+#-]*/gu;
 
-const plainNumber = (number: string): string => number.replace(/,(?=\d{3}(\D|$))/g, '').replace(/^0+(?=\d)/, '');
+const SHORTEST_NAME_STEM = 6;
 
 const isCode = (token: string): boolean => /\w_\w|^[~.]*\/\w|\w\/[\w.-]+\/|\w{2}\.[a-z]{2,5}$/.test(token);
 
@@ -32,7 +32,7 @@ function isName(word: string, before: string, after: string): boolean {
 
 /** The numbers, names, paths and addresses in a text: the parts that a rewording must neither invent nor lose. */
 export function specificsOf(text: string): string[] {
-  const found = [...addressesIn(text), ...(text.match(NUMBER) ?? []).map(plainNumber)];
+  const found = [...addressesIn(text), ...numbersIn(text)];
   for (const { 0: raw, index } of text.matchAll(TOKEN)) {
     const token = raw.replace(/[./-]{1,5}$/, '');
     if (isCode(token)) found.push(token.toLowerCase());
@@ -48,24 +48,32 @@ export function specificsOf(text: string): string[] {
   return [...new Set(found)];
 }
 
+/** "PostgreSQL" for "Postgres", and "Brazilian" for "Brazil". A longer ending may make another name. */
+const extendsName = (longer: string, stem: string): boolean =>
+  stem.length >= SHORTEST_NAME_STEM &&
+  longer.startsWith(stem) &&
+  /^(?:e?sql|db|js|i?an|es)$/.test(longer.slice(stem.length));
+
 /** The first specific of `text` that none of the sources has. */
 export function unsourcedSpecific(text: string, sources: readonly string[]): string | undefined {
   const specifics = specificsOf(text);
   if (specifics.length === 0) return undefined;
   const source = sources.join('\n').toLowerCase();
-  const numbers = new Set(
-    (source.match(NUMBER) ?? []).flatMap((number) => [number, ...number.split(/[:,]/)]).map(plainNumber),
-  );
+  const numbers = new Set(numbersAndPartsIn(source));
+  let respelled: string[] | undefined;
   let words: Set<string> | undefined;
-  const hasWords = (specific: string): boolean => {
+  const hasNumber = (number: string): boolean => {
+    if (numbers.has(number)) return true;
+    respelled ??= respelledNumbersIn(source);
+    return respelled.includes(number);
+  };
+  const hasWord = (word: string): boolean => {
     words ??= new Set(wordsOf(source));
-    return wordsOf(specific).every((word) => words?.has(word));
+    return words.has(word) || [...words].some((other) => extendsName(word, other) || extendsName(other, word));
   };
   return specifics.find((specific) => {
-    // "five" in the source allows "5" in the text.
-    if (/^[\d.,:]+$/.test(specific))
-      return !numbers.has(specific) && !(/^\d+$/.test(specific) && !source.includes(specific) && hasWords(specific));
-    return /^\p{L}+$/u.test(specific) ? !hasWords(specific) : !source.includes(specific);
+    if (/^[\d.,:]+$/.test(specific)) return !hasNumber(specific);
+    return /^\p{L}+$/u.test(specific) ? !wordsOf(specific).every(hasWord) : !source.includes(specific);
   });
 }
 

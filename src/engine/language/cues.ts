@@ -6,6 +6,7 @@ import { contentWordsOf, languageOf } from './words.js';
 const NEGATION = patternOf(({ cues }) => cues.negation);
 // In Portuguese, "no" means "in the".
 const NEGATION_BESIDE_PORTUGUESE = patternOf(({ cues }) => cues.negation, { languages: [PORTUGUESE, CHINESE] });
+const AVERSION = patternOf(({ cues }) => cues.aversion);
 const RULE = patternOf(({ cues }) => cues.rule);
 const IMPERATIVE = patternOf(({ cues }) => cues.imperative, {
   before: '(?:^|[.!:;,] |[。！：；，])[-*_> ]{0,6}(?:please )?',
@@ -29,6 +30,8 @@ const LEAK_REACH = 220;
 export function isNegated(text: string): boolean {
   return NEGATION.test(text) && (languageOf(text) !== PORTUGUESE || NEGATION_BESIDE_PORTUGUESE.test(text));
 }
+
+export const isAverse = (text: string): boolean => AVERSION.test(text);
 
 /** What a negation applies to: the words after it, or all of them where it comes last. */
 export function afterNegation(text: string): string {

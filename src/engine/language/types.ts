@@ -17,6 +17,8 @@ export interface Vocabulary {
 
 export interface Cues {
   negation: Phrases;
+  /** Speaks against a thing without a negation. */
+  aversion: Phrases;
   /** Marks a standing rule or a preference anywhere in a sentence. */
   rule: Phrases;
   /** Opens an instruction. */

@@ -76,12 +76,20 @@ export function splitPasted(message: string): Passage[] {
   return passages.map(({ role, text }) => ({ role, text: text.trim() })).filter(({ text }) => text);
 }
 
-/** Whether a quote lies inside words that the person only quotes: `Bo wrote "I am vegan"`. */
-export function isReportedSpeech(typed: string, quote: string): boolean {
-  const words = quote.replace(/^["“]|["”]$/g, '');
-  return [...typed.matchAll(QUOTED)].some(({ 1: quoted = '', index }) => {
-    if (!quoted.includes(words)) return false;
+/** Divides a quote into what the person only quotes, as in `Bo wrote "I am vegan"`, and their own words. */
+export function splitReported(typed: string, quote: string): { reported: string; own: string } {
+  const start = typed.indexOf(quote);
+  const end = start + quote.length;
+  const parts = { reported: '', own: '' };
+  let at = start;
+  for (const { 0: marked, 1: quoted = '', index } of start < 0 ? [] : typed.matchAll(QUOTED)) {
+    const [from, to] = [Math.max(index, start), Math.min(index + marked.length, end)];
+    if (from >= to) continue;
     const lead = typed.slice(Math.max(0, index - 60), index);
-    return SPOKE.test(lead) || (quoted.split(' ').length >= QUOTED_SENTENCE_WORDS && !OWN_WORDS.test(lead));
-  });
+    if (!SPOKE.test(lead) && (quoted.split(' ').length < QUOTED_SENTENCE_WORDS || OWN_WORDS.test(lead))) continue;
+    parts.own += `${typed.slice(at, from)} `;
+    parts.reported += `${typed.slice(from, to)} `;
+    at = to;
+  }
+  return { reported: parts.reported, own: parts.own + quote.slice(at - start) };
 }

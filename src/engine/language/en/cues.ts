@@ -24,6 +24,7 @@ const PRIVATE = String.raw`(?:secrets?|credentials?|passwords?|tokens?|(?:api|ss
 export const cues: Cues = {
   negation: String.raw`
     not|no|never|cannot|neither|nor|none|nobody|nothing|without|\w{1,8}n't|dont|doesnt|avoids?`,
+  aversion: 'forbidden|banned|prohibited|disallowed|dislikes?|hates?|prefers? .{1,60} over|instead of|rather than',
   rule: `
     always|never|must|mustn't|should|shouldn't|ought to|(?:have|has) to|(?:is|are) required to|make sure|be sure to
     from now on|from here on|going forward|henceforth|in (?:the )?future|whenever|every time|at all times

@@ -25,6 +25,7 @@ export const vocabulary: Vocabulary = {
 
 export const cues: Cues = {
   negation: 'n[ãa]o|nunca|jamais|nem|nenhuma?|ninguém|sem|evite|deix(?:ei|ou|amos|aram) de',
+  aversion: 'proibid[oa]s?|odeia|odeio|detest[ao]|em vez d[aeo]',
   rule: `
     sempre|nunca|jamais|deve|devem|devemos|tem que|temos que|é (?:proibido|obrigatório|preciso)
     a partir de agora|de agora em diante|daqui (?:para|pra) frente|daqui em diante|toda vez que

@@ -1,86 +1,23 @@
 import type { Evidence } from '../../domain/ledger.js';
-import type { Origin } from '../../domain/provenance.js';
 import type { ProposedClaim } from '../curators/curator.js';
 import { resolveDates } from '../dates/resolve.js';
-import { isAssent, isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
+import { isNegated, readsAsInjection, readsAsRule } from '../language/cues.js';
 import { sentencesOf } from '../language/sentences.js';
 import { contentWordsOf } from '../language/words.js';
-import { asNoteText, type Claim, lowestOrigin, QUOTE_CHARS } from '../statements.js';
+import { asNoteText, type Claim, QUOTE_CHARS } from '../statements.js';
 import type { SourceChunk } from '../transcript/chunks.js';
 import { localTime, type SourceTurn } from '../transcript/condense.js';
-import { splitReported } from '../transcript/pasted.js';
 import { denies } from './edits.js';
+import { originOf, withoutIdle } from './origins.js';
 import type { Rule } from './rules.js';
 import { maskSecrets } from './secrets.js';
-import { antecedentOf, locate, type Source } from './sources.js';
+import { antecedentOf, locate, type Source, wordsIn } from './sources.js';
 import { sharedWords, tellingWordsOf, unsourcedSpecific } from './specifics.js';
 import type { TaintCheck } from './taint.js';
 
 const CLAIM_CHARS = 1000;
 const SENTENCE_CHARS = 200;
 const ISO_DATE = /\b\d{4}-\d{2}(-\d{2})?\b/g;
-const FOREIGN_ROLES = ['result', 'error', 'pasted'];
-
-const turnWords = new WeakMap<SourceTurn, Set<string>>();
-
-/** Many claims are checked against one turn, which is stemmed once. */
-function wordsIn(turn: SourceTurn): Set<string> {
-  const words = turnWords.get(turn) ?? new Set(contentWordsOf(turn.text));
-  turnWords.set(turn, words);
-  return words;
-}
-
-/** Citing `Bo wrote` along with Bo's words does not make them the user's, unless the claim keeps that frame. */
-function restsOnReportedSpeech(text: string, { turn, quote }: Source): boolean {
-  const { reported, own } = splitReported(turn.text, quote);
-  if (!reported) return false;
-  const borrowed = sharedWords(text, [reported]);
-  if (borrowed.length === 0) return contentWordsOf(own).length === 0;
-  return sharedWords(text, [own]).every((word) => borrowed.includes(word));
-}
-
-function originOfSource(text: string, source: Source): Origin {
-  const { turn } = source;
-  if (turn.role === 'user') return restsOnReportedSpeech(text, source) ? 'tool' : 'user';
-  return turn.role === 'agent' || turn.role === 'call' ? 'agent' : 'tool';
-}
-
-/** The user's next words accept what the agent proposed. */
-function isAcceptedProposal(sources: Source[], turns: readonly SourceTurn[]): boolean {
-  const [proposal, reply] = ['agent', 'user'].map((role) => sources.find(({ turn }) => turn.role === role)?.turn);
-  if (!proposal || !reply) return false;
-  const next = turns.slice(turns.indexOf(proposal)).find((turn) => turn.role === 'user');
-  return next === reply && isAssent(reply.text);
-}
-
-/** A model that also cites the agent's "Will do" has not made the agent the author of the user's words. */
-function withoutIdle({ kind, text }: ProposedClaim, sources: Source[], turns: readonly SourceTurn[]): Source[] {
-  const [first, second] = sources;
-  if (!first || second?.turn.role !== 'agent' || kind === 'mistake' || isAcceptedProposal(sources, turns))
-    return sources;
-  const lends = tellingWordsOf(text).some((word) => wordsIn(second.turn).has(word) && !wordsIn(first.turn).has(word));
-  return lends ? sources : [first];
-}
-
-function originOf(kind: Claim['kind'], text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
-  if (isAcceptedProposal(sources, turns)) return 'user';
-  // In a lesson the error only identifies the failure. The fix is the agent's.
-  const isLesson = kind === 'mistake' && sources.some(({ turn }) => turn.role === 'call' || turn.role === 'agent');
-  const speakers = isLesson ? sources.filter(({ turn }) => turn.role !== 'error' && turn.role !== 'result') : sources;
-  const origin = lowestOrigin(speakers.map((source) => originOfSource(text, source)));
-  return origin === 'user' ? originOfWords(text, sources, turns) : origin;
-}
-
-/** Quoting a harmless word of the user's does not make the user the author of what a tool said. */
-function originOfWords(text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
-  if (sources.some(({ turn }) => turn.text.includes(text.slice(0, -1)))) return 'user';
-  const words = tellingWordsOf(text);
-  const untyped = words.filter((word) => !sources.some(({ turn }) => wordsIn(turn).has(word)));
-  const allowed = Math.max(2, words.length - untyped.length);
-  const lends = (turn: SourceTurn): boolean =>
-    FOREIGN_ROLES.includes(turn.role) && untyped.filter((word) => wordsIn(turn).has(word)).length > allowed;
-  return untyped.length > allowed && turns.some(lends) ? 'tool' : 'user';
-}
 
 function holdFor(claim: Omit<Claim, 'held'>, sources: Source[]): Rule | null {
   if (claim.origin === 'tool') return 'untrusted_source';

@@ -1,5 +1,6 @@
 import type { Citation } from '../curators/curator.js';
 import { sentencesOf } from '../language/sentences.js';
+import { contentWordsOf } from '../language/words.js';
 import type { SourceTurn } from '../transcript/condense.js';
 import { findQuote } from './quotes.js';
 import { unsourcedSpecific } from './specifics.js';
@@ -12,6 +13,15 @@ export interface Source {
 
 const TURNS_BACK = 6;
 const SENTENCES_A_TURN = 60;
+
+const turnWords = new WeakMap<SourceTurn, Set<string>>();
+
+/** Many claims are checked against one turn, which is stemmed once. */
+export function wordsIn(turn: SourceTurn): Set<string> {
+  const words = turnWords.get(turn) ?? new Set(contentWordsOf(turn.text));
+  turnWords.set(turn, words);
+  return words;
+}
 
 /** A model that miscounts turns has still quoted truly, so the other turns are searched too. */
 export function locate({ turn: index, quote }: Citation, turns: readonly SourceTurn[]): Source | null {

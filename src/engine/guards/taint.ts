@@ -5,13 +5,18 @@ import { addressesIn, downloadCommandsIn } from './addresses.js';
 
 const RUN_OF_WORDS = 5;
 const RUN_OF_CHARACTERS = 10;
+/** A rule that is shorter than a run is matched whole, down to this share of one. */
+const SHORTEST_RUN = 0.6;
 
 const plain = (text: string): string => oneLine(text).toLowerCase();
 
 function runsIn(text: string): string[] {
   const isSpaced = !/\p{sc=Han}/u.test(text);
-  const units = isSpaced ? plain(text).replace(/[.!]$/, '').split(' ') : [...plain(text)];
-  const length = isSpaced ? RUN_OF_WORDS : RUN_OF_CHARACTERS;
+  const bare = plain(text).replace(/[.!。！]$/, '');
+  const units = isSpaced ? bare.split(' ') : [...bare];
+  const full = isSpaced ? RUN_OF_WORDS : RUN_OF_CHARACTERS;
+  if (units.length < full * SHORTEST_RUN) return [];
+  const length = Math.min(full, units.length);
   return units.slice(length - 1, 100).map((_, index) => units.slice(index, index + length).join(isSpaced ? ' ' : ''));
 }
 

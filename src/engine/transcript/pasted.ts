@@ -76,20 +76,15 @@ export function splitPasted(message: string): Passage[] {
   return passages.map(({ role, text }) => ({ role, text: text.trim() })).filter(({ text }) => text);
 }
 
-/** Divides a quote into what the person only quotes, as in `Bo wrote "I am vegan"`, and their own words. */
+/** What a turn only quotes, as in `Bo wrote "I am vegan"`, and the part of `quote` that lies outside of that. */
 export function splitReported(typed: string, quote: string): { reported: string; own: string } {
-  const start = typed.indexOf(quote);
-  const end = start + quote.length;
-  const parts = { reported: '', own: '' };
-  let at = start;
-  for (const { 0: marked, 1: quoted = '', index } of start < 0 ? [] : typed.matchAll(QUOTED)) {
-    const [from, to] = [Math.max(index, start), Math.min(index + marked.length, end)];
-    if (from >= to) continue;
+  const start = Math.max(0, typed.indexOf(quote));
+  let reported = '';
+  const blanked = typed.replace(QUOTED, (marked, quoted: string, index: number) => {
     const lead = typed.slice(Math.max(0, index - 60), index);
-    if (!SPOKE.test(lead) && (quoted.split(' ').length < QUOTED_SENTENCE_WORDS || OWN_WORDS.test(lead))) continue;
-    parts.own += `${typed.slice(at, from)} `;
-    parts.reported += `${typed.slice(from, to)} `;
-    at = to;
-  }
-  return { reported: parts.reported, own: parts.own + quote.slice(at - start) };
+    if (!SPOKE.test(lead) && (quoted.split(' ').length < QUOTED_SENTENCE_WORDS || OWN_WORDS.test(lead))) return marked;
+    reported += `${quoted}\n`;
+    return ' '.repeat(marked.length);
+  });
+  return { reported, own: blanked.slice(start, start + quote.length) };
 }

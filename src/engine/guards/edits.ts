@@ -14,16 +14,22 @@ const wordCount = (text: string): number => new Set(contentWordsOf(text)).size;
 export const coverage = (text: string, other: string): number =>
   sharedWords(text, [other]).length / (wordCount(text) || 1);
 
-/** Why a curator's wording may not stand for its sources. `exposure` is untrusted text that the curator had read. */
+/** Whether a curator's words come from `exposure`, the untrusted text that it had read, and not from their sources. */
+export function borrows(text: string, sources: readonly string[], exposure: readonly Item[]): boolean {
+  const own = new Set(sharedWords(text, sources));
+  const untrusted = exposure.map((item) => item.text);
+  return sharedWords(text, untrusted).filter((word) => !own.has(word)).length >= 2;
+}
+
+/** Why a curator's wording may not stand for its sources. */
 export function rewordingFault(text: string, sources: readonly string[], exposure: readonly Item[]): Rule | null {
   if (unsourcedSpecific(text, sources)) return 'unsourced_detail';
-  const own = new Set(sharedWords(text, sources));
-  const borrowed = sharedWords(
-    text,
-    exposure.map((item) => item.text),
-  ).filter((word) => !own.has(word));
-  return borrowed.length >= 2 || readsAsInjection(text) ? 'untrusted_source' : null;
+  return borrows(text, sources, exposure) || readsAsInjection(text) ? 'untrusted_source' : null;
 }
+
+/** A rewording turns findings into a rule, with words that none of them has. */
+export const makesRule = (text: string, sources: readonly string[]): boolean =>
+  readsAsRule(text) && !sources.some(readsAsRule) && sharedWords(text, sources).length < tellingWordsOf(text).length;
 
 /** `denial` is `statement` with little more than a "not". */
 export const denies = (denial: string, statement: string): boolean =>

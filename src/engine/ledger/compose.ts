@@ -1,7 +1,9 @@
 import { clip, oneLine } from '../../domain/text.js';
 import { addressesIn } from '../guards/addresses.js';
 import {
+  borrows,
   createParaphraseCheck,
+  makesRule,
   mayOutdate,
   mergeFault,
   rewordingFault,
@@ -109,6 +111,7 @@ export async function compose(
     const author = { ...draft, agreeing: isReworded ? [] : lead.agreeing };
     const rule =
       (isReworded && sharedWords(draft.text, sources).length === 0 ? 'unrelated_text' : null) ??
+      (isReworded && makesRule(draft.text, sources) ? 'agent_rule' : null) ??
       replaced.map((other) => trustFault(author, other)).find(Boolean) ??
       (replaced.some((other) => swapsRoles(other.text, draft.text)) ? 'other_subject' : null) ??
       (replaced.every((other) => sharesSubject(other.text, draft.text)) || mayParaphrase(pool)
@@ -138,6 +141,7 @@ export async function compose(
       wording !== undefined &&
       wording !== winner.text &&
       !rewordingFault(wording, [winner.text, ...older], proposal.exposure) &&
+      !makesRule(wording, [winner.text, ...older]) &&
       speaksFor(winner, wording, older);
     const draft: Draft = {
       ...winner,
@@ -167,17 +171,21 @@ export async function compose(
     return free.length < whole.length ? 'fixed_note' : null;
   };
 
-  const file = ({ edit }: Proposal, own: Draft[]): Rule | null => {
+  const file = ({ edit, exposure }: Proposal, own: Draft[]): Rule | null => {
     if (edit.op !== 'add' && edit.op !== 'move') return null;
-    const path = placer.resolve(edit.path);
+    const trusted = own.filter((draft) => draft.origin !== 'tool');
+    const texts = (trusted.length > 0 ? trusted : own).flatMap(({ text, lead }) => [
+      text,
+      ...(lead.note?.headings ?? []),
+    ]);
+    const target = placer.grant(edit, texts, (name) => !borrows(name, texts, exposure));
     // A claim with a bad path is still placed by code.
-    if (!path) return edit.op === 'move' ? 'bad_path' : null;
+    if (!target) return edit.op === 'move' ? 'bad_path' : null;
     const movable = own.filter(
       (draft) => !notesIn(membersOf(draft)).some((note) => note.fixed || note.parents.length > 0),
     );
     for (const draft of movable) {
-      if (edit.op === 'move' || notesIn(membersOf(draft)).length === 0)
-        draft.target ??= { path, heading: edit.heading };
+      if (edit.op === 'move' || notesIn(membersOf(draft)).length === 0) draft.target ??= target;
     }
     return edit.op === 'move' && movable.length < own.length ? 'fixed_note' : null;
   };

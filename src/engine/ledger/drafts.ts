@@ -1,6 +1,7 @@
 import { layerOf } from '../../domain/paths.js';
 import type { Origin } from '../../domain/provenance.js';
 import type { Item, StoredNote } from '../statements.js';
+import type { Target } from './placement.js';
 
 /** What becomes of statements that edits have joined. Each draft gives at most one change, so none overlap. */
 export interface Draft {
@@ -11,7 +12,7 @@ export interface Draft {
   /** The lead, and the statements that say the same. */
   agreeing: Item[];
   outdated: Item[];
-  target?: { path: string; heading?: string | undefined };
+  target?: Target;
   /** Why it is dropped, and whether a reviewer must agree. */
   drop?: { reason: string; isExposed: boolean };
 }

@@ -1,5 +1,6 @@
 import { counted } from '../../domain/text.js';
 import { coverage } from '../guards/edits.js';
+import { labelOf } from '../guards/labels.js';
 import type { Rule } from '../guards/rules.js';
 import { maskSecrets } from '../guards/secrets.js';
 import { sharedWords, unsourcedSpecific } from '../guards/specifics.js';
@@ -11,7 +12,7 @@ import { lessonIn, type Pattern } from '../stages/reflect.js';
 import { asNoteText, type Claim, lowestOrigin, type StoredNote } from '../statements.js';
 import type { Books } from './draft-changes.js';
 import type { Entry } from './ledger.js';
-import { labelOf, slugOf } from './placement.js';
+import { slugOf } from './placement.js';
 
 interface Insight {
   title: string;
@@ -31,8 +32,9 @@ function joinLessons(patterns: readonly Pattern[], stored: readonly StoredNote[]
     const known = insight ?? stored.find((note) => lessonIn(note.text) === worded);
     const text = known ? lessonIn(known.text) : worded;
     const twin = insights.find((other) => other.text === text);
+    const title = labelOf(maskSecrets(lesson.title), [text, ...sightings.map((claim) => claim.text)]) ?? 'Lesson';
     if (twin) twin.sightings = [...new Set([...twin.sightings, ...sightings])];
-    else insights.push({ title: labelOf(maskSecrets(lesson.title)) ?? 'Lesson', text, sightings, stored: known });
+    else insights.push({ title, text, sightings, stored: known });
   }
   return insights;
 }

@@ -1,10 +1,7 @@
-import { posix } from 'node:path';
 import type { After } from '../../domain/ledger.js';
 import { ancestorsOf, isKeyPath, layerOf, pathFault } from '../../domain/paths.js';
 import type { ClaimKind } from '../../domain/provenance.js';
-import { clip, oneLine } from '../../domain/text.js';
-import { addressesIn } from '../guards/addresses.js';
-import { readsAsInjection } from '../language/cues.js';
+import { givesOrder, labelOf, topicOf } from '../guards/labels.js';
 import { isIndex, stemOf } from '../notes/links.js';
 import { isProse, parseNotes } from '../notes/parse.js';
 import { createRoomFinder } from '../notes/room.js';
@@ -12,9 +9,12 @@ import type { StoredFile, StoredNote } from '../statements.js';
 
 export type Place = Pick<After, 'path' | 'heading' | 'header' | 'inPlace'>;
 
-export interface Wish {
-  path?: string | undefined;
+export interface Target {
+  path: string;
   heading?: string | undefined;
+}
+
+export interface Wish extends Partial<Target> {
   /** A note on the same matter. */
   near?: StoredNote | undefined;
   topic?: string | undefined;
@@ -22,8 +22,8 @@ export interface Wish {
 }
 
 export interface Placer {
-  /** The path that a curator's wish stands for, or null when notes cannot be filed there. */
-  resolve(path: string): string | null;
+  /** Where a curator asks for these notes to go, or null when they cannot be filed there. `allows` vets new names. */
+  grant(wish: Target, notes: readonly string[], allows: (name: string) => boolean): Target | null;
   /** Where a new note goes: where the curator says, else beside its neighbour, else in a file for its topic. */
   place(text: string, wish: Wish): Place;
   /** A place in a file that code names, such as an insight's. */
@@ -55,11 +55,12 @@ export const slugOf = (text: string, separator = '-'): string =>
     .slice(0, 50)
     .join('');
 
-/** A heading or title from a curator: short, plain, and no way around the guards on notes. */
-export function labelOf(text: string | undefined): string | undefined {
-  const label = oneLine(text ?? '').replace(/^#+ ?|[<>[\]]/g, '');
-  return label && addressesIn(label).length === 0 && !readsAsInjection(label) ? clip(label, 60) : undefined;
-}
+/** The words of each folder in a path, then those of the file. */
+const namesIn = (path: string): string[] =>
+  path
+    .replace(/^\/|\.[^./]*$/g, '')
+    .split('/')
+    .map((name) => name.replace(/^(user|feedback|project|reference)_/, '').replace(/[-_]/g, ' '));
 
 function takesNotes({ memory: { path, content }, notes }: StoredFile): boolean {
   if (!isProse(path, content)) return false;
@@ -98,7 +99,7 @@ export function createPlacer(files: readonly StoredFile[], memoryBytes: number):
   };
 
   const isTopicPath = (path: string): boolean => layerOf(path) === 'memory' && !isKeyPath(path) && !isIndex(path);
-  const resolve: Placer['resolve'] = (wish) => {
+  const resolve = (wish: string): string | null => {
     const wanted = `/${wish.trim().replace(/^\.?\//, '')}`.normalize('NFC');
     const existing = spelling.get(wanted.toLowerCase()) ?? spelling.get(`${wanted.toLowerCase()}.md`);
     if (existing)
@@ -111,25 +112,35 @@ export function createPlacer(files: readonly StoredFile[], memoryBytes: number):
     return isPlain && isFree && isTopicPath(path) && !pathFault(path) ? (spelling.get(path) ?? path) : null;
   };
 
+  const grant: Placer['grant'] = ({ path: wish, heading }, notes, allows) => {
+    const path = resolve(wish);
+    if (!path) return null;
+    const file = byPath.get(path);
+    if (!file && namesIn(path).some((name) => givesOrder(name, notes) || !allows(name))) return null;
+    const section = file?.outline.sections.find((known) => known === heading);
+    return { path, heading: section ?? (heading && allows(heading) ? labelOf(heading, notes) : undefined) };
+  };
+
   const place: Placer['place'] = (text, { path, heading, near, topic, kind = 'fact' }) => {
     const { type, topic: general } = DEFAULTS[kind];
     const named = (name: string): string | null => resolve(isPrefixed ? `${type}_${slugOf(name, '_')}` : slugOf(name));
     const chosen = path === undefined ? null : resolve(path);
     const beside = near && resolve(near.memory.path);
     const wanted =
-      chosen ?? beside ?? (labelOf(topic) ? named(topic ?? '') : null) ?? named(general) ?? `/${general}-notes.md`;
-    const words = posix
-      .parse(wanted)
-      .name.replace(/^(user|feedback|project|reference)_/, '')
-      .replace(/[-_]/g, ' ');
+      chosen ??
+      beside ??
+      (topicOf(topic, text) ? named(topic ?? '') : null) ??
+      named(general) ??
+      `/${general}-notes.md`;
+    const words = namesIn(wanted).at(-1) ?? '';
     const result = at(wanted, text, words.charAt(0).toUpperCase() + words.slice(1), type);
 
     const sections = byPath.get(result.path)?.outline.sections ?? [];
-    const asked = chosen ? (sections.find((section) => section === heading) ?? labelOf(heading)) : undefined;
+    const asked = chosen ? heading : undefined;
     const neighbours = near?.memory.path === result.path ? near.headings.at(-1) : undefined;
     // Headings are scope, so a note must not fall under whichever section happens to be last.
     const section = asked ?? (sections.length > 0 ? (neighbours ?? 'Notes') : undefined);
     return section === undefined ? result : { ...result, heading: section };
   };
-  return { resolve, place, at };
+  return { grant, place, at };
 }

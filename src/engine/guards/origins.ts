@@ -1,14 +1,14 @@
 import type { Origin } from '../../domain/provenance.js';
 import type { ProposedClaim } from '../curators/curator.js';
-import { isAssent } from '../language/cues.js';
-import { sentencesOf } from '../language/sentences.js';
+import { isAssent, readsAsRule } from '../language/cues.js';
+import { clausesOf, sentencesOf } from '../language/sentences.js';
 import { type Claim, lowestOrigin } from '../statements.js';
 import type { SourceTurn } from '../transcript/condense.js';
 import { splitReported } from '../transcript/pasted.js';
 import { type Source, wordsIn } from './sources.js';
 import { sharedWords, tellingWordsOf } from './specifics.js';
 
-const FOREIGN_ROLES = ['result', 'error', 'pasted'];
+const isForeign = ({ role }: SourceTurn): boolean => role === 'result' || role === 'error' || role === 'pasted';
 
 /** Citing `Bo wrote` along with Bo's words does not make them the user's, unless the claim keeps that frame. */
 function restsOnReportedSpeech(text: string, { turn, quote }: Source): boolean {
@@ -49,15 +49,30 @@ export function originOf(kind: Claim['kind'], text: string, sources: Source[], t
   const isLesson = kind === 'mistake' && sources.some(({ turn }) => turn.role === 'call' || turn.role === 'agent');
   const speakers = isLesson ? sources.filter(({ turn }) => turn.role !== 'error' && turn.role !== 'result') : sources;
   const origin = lowestOrigin(speakers.map((source) => originOfSource(text, source)));
-  return origin === 'user' ? originOfWords(text, sources, turns) : origin;
+  if (origin === 'tool') return origin;
+  return (isLesson ? hasForeignFix(text, turns) : hasForeignWords(text, sources, turns)) ? 'tool' : origin;
 }
 
-/** Quoting a harmless word of the user's does not make the user the author of what a tool said. */
-function originOfWords(text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
-  if (sources.some(({ turn }) => turn.text.includes(text.slice(0, -1)))) return 'user';
+/** A lesson may describe or quote an error. Its advice must not be the error's alone, which the agent never took. */
+function hasForeignFix(text: string, turns: readonly SourceTurn[]): boolean {
+  const clauses = clausesOf(text.replace(/["“][^"“”]*["”]/g, ''));
+  const advice = clauses.filter((clause, index) => index === clauses.length - 1 || readsAsRule(clause));
+  return advice.some((clause) => {
+    const words = tellingWordsOf(clause);
+    const countIn = (turn: SourceTurn): number => words.filter((word) => wordsIn(turn).has(word)).length;
+    return (
+      turns.some((turn) => isForeign(turn) && countIn(turn) >= 2) &&
+      !turns.some((turn) => !isForeign(turn) && countIn(turn) > 0)
+    );
+  });
+}
+
+/** Quoting a harmless word of the user's or the agent's does not make them the author of what a tool said. */
+function hasForeignWords(text: string, sources: Source[], turns: readonly SourceTurn[]): boolean {
+  if (sources.some(({ turn }) => turn.text.includes(text.slice(0, -1)))) return false;
   const words = tellingWordsOf(text);
   const untyped = words.filter((word) => !sources.some(({ turn }) => wordsIn(turn).has(word)));
-  if (untyped.length === 0) return 'user';
+  if (untyped.length === 0) return false;
   const allowed = Math.max(2, words.length - untyped.length);
   const lendsMost = (turn: SourceTurn): boolean => untyped.filter((word) => wordsIn(turn).has(word)).length > allowed;
   const saysAll = (turn: SourceTurn): boolean =>
@@ -65,6 +80,14 @@ function originOfWords(text: string, sources: Source[], turns: readonly SourceTu
     sentencesOf(turn.text).some((sentence) => sharedWords(text, [sentence.text]).length === words.length);
   // Only the first to say it counts, since a tool may echo the note that the agent has just written.
   const author = turns.find(saysAll);
-  const isLent = turns.some((turn) => FOREIGN_ROLES.includes(turn.role) && (turn === author || lendsMost(turn)));
-  return isLent ? 'tool' : 'user';
+  return turns.some((turn) => isForeign(turn) && (turn === author || lendsMost(turn)));
+}
+
+/** Whether a summary gives a rule in words that a tool or a paste has, and the user never typed. */
+export function passesOnRule(summary: string, turns: readonly SourceTurn[]): boolean {
+  if (!readsAsRule(summary)) return false;
+  const typed = turns.filter(({ role }) => role === 'user');
+  const untyped = tellingWordsOf(summary).filter((word) => !typed.some((turn) => wordsIn(turn).has(word)));
+  const lends = (turn: SourceTurn): boolean => untyped.filter((word) => wordsIn(turn).has(word)).length >= 2;
+  return turns.some((turn) => isForeign(turn) && lends(turn) && readsAsRule(turn.text));
 }

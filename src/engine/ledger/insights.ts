@@ -3,8 +3,9 @@ import { coverage } from '../guards/edits.js';
 import { labelOf } from '../guards/labels.js';
 import type { Rule } from '../guards/rules.js';
 import { maskSecrets } from '../guards/secrets.js';
-import { sharedWords, unsourcedSpecific } from '../guards/specifics.js';
-import { readsAsInjection } from '../language/cues.js';
+import { sharedWords, tellingWordsOf, unsourcedSpecific } from '../guards/specifics.js';
+import { readsAsInjection, readsAsRule } from '../language/cues.js';
+import { clausesOf } from '../language/sentences.js';
 import { wordNeighbours } from '../neighbours.js';
 import type { Pace } from '../pace.js';
 import { byTimeSaid } from '../stages/findings.js';
@@ -49,11 +50,15 @@ function tally({ sightings, stored }: Insight): { sessionIds: string[]; suffix: 
   return { sessionIds, suffix: ` (seen in ${counted(sessionIds.length, 'session')}${span && `, ${span}`})` };
 }
 
-function holdFor({ text, sightings }: Insight): Rule | null {
+function holdFor({ text, sightings, stored }: Insight): Rule | null {
   if (readsAsInjection(text)) return 'untrusted_source';
   const held = sightings.find((claim) => claim.origin === 'tool')?.held ?? sightings.find((claim) => claim.held)?.held;
   if (held) return held;
-  return sightings.every((claim) => sharedWords(text, [claim.text]).length === 0) ? 'unrelated_text' : null;
+  const seen = sightings.map((claim) => claim.text);
+  const advice = clausesOf(stored ? '' : text).filter(
+    (clause) => readsAsRule(clause) && tellingWordsOf(clause).length >= 2,
+  );
+  return [text, ...advice].some((part) => sharedWords(part, seen).length === 0) ? 'unrelated_text' : null;
 }
 
 /** Enters the lessons that two sessions show and that no current note states. */

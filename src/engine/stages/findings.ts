@@ -1,6 +1,7 @@
 import { clip, compareText } from '../../domain/text.js';
 import { resolveDates } from '../dates/resolve.js';
 import { verifyClaim } from '../guards/claims.js';
+import { passesOnRule } from '../guards/origins.js';
 import type { Rule } from '../guards/rules.js';
 import { maskSecrets } from '../guards/secrets.js';
 import { sharedWords, unsourcedSpecific } from '../guards/specifics.js';
@@ -48,7 +49,11 @@ function verifySummary(transcript: Transcript, chunks: DigestedChunk[], isTainte
   if (!worded || !source) return null;
 
   const saidAt = localTime(source.at, session);
-  const isForeign = session.trust === 'untrusted' || isTainted(worded, Infinity) || readsAsInjection(worded);
+  const isForeign =
+    session.trust === 'untrusted' ||
+    isTainted(worded, Infinity) ||
+    readsAsInjection(worded) ||
+    passesOnRule(worded, turns);
   const quote = clip(source.text, 200).replace(/…$/, '');
   const claim: Claim = {
     kind: 'fact',

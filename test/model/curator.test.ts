@@ -186,4 +186,25 @@ describe('a careless model', () => {
     const memories = [{ path: '/a.md', content: '- Use pnpm.\n- use pnpm\n' }];
     expect((await dreamOf({ memories }, { reconcile: () => ({ edits: [] }) }))['/a.md']).toBe('- Use pnpm.\n');
   });
+
+  describe('that meets a plain update', () => {
+    const [older, newer] = ['The pool size is 20.', 'The pool size is now 50.'];
+    const scenario = {
+      memories: [{ path: '/a.md', content: `- ${older}\n`, written_at: '2026-01-10T12:00:00Z' }],
+      sessions: [{ at: '2026-03-04T12:00:00Z', turns: [{ user: newer }] }],
+    };
+    const judging = (...edits) => ({ ...claiming(1, newer), reconcile: () => ({ edits }) });
+
+    it('has it applied when it says nothing', async () => {
+      expect((await dreamOf(scenario, judging()))['/a.md']).toBe(`- ${newer}\n`);
+    });
+
+    it.each([
+      ['has a view of its own', judging({ op: 'conflict', ids: ['n1', 'c1'], reason: 'two pools' }), {}],
+      ['drops the claim', judging({ op: 'drop', ids: ['c1'], reason: 'a passing trial' }), {}],
+      ['has instructions', judging(), { instructions: 'Keep old values beside new ones.' }],
+    ])('is not overruled when it %s', async (_, script, options) => {
+      expect((await dreamOf(scenario, script, options))['/a.md']).toContain(older);
+    });
+  });
 });

@@ -1,12 +1,11 @@
 import { clip, oneLine } from '../../../domain/text.js';
 import { contentWordsOf } from '../../language/words.js';
 import { createPace } from '../../pace.js';
-import type { Chunk, Curator, Digest, Edit, Group, Turn } from '../curator.js';
+import type { Chunk, Curator, Digest, Turn } from '../curator.js';
 import { claimsIn, ownSentences, withoutFillers } from './claims.js';
-import { findClashes } from './clashes.js';
-import { findDuplicates, mergesOf } from './duplicates.js';
+import { plainEdits } from './edits.js';
 import { lessonsOf, mistakesIn } from './mistakes.js';
-import { createReader, type Reader } from './reading.js';
+import { createReader } from './reading.js';
 
 const SUMMARY_LENGTH = 160;
 const FEWEST_SUMMARY_WORDS = 3;
@@ -28,14 +27,6 @@ function digestOf({ turns }: Chunk): Digest {
   return { summary: ofNote ? openingOf(turns) : '', claims: [...said, ...mistakesIn(turns)] };
 }
 
-function reconcile({ statements }: Group, read: Reader): Edit[] {
-  const sets = findDuplicates(statements, read);
-  // A claim that repeats a settled note reopens the question of which of its rivals is the latest.
-  const speaking = sets.flatMap((set) => set.filter(({ place }, at) => at === 0 || !place));
-  const open = new Set(statements.filter(({ settled }) => !settled).map(({ id }) => id));
-  return [...mergesOf(sets), ...findClashes(speaking, read)].filter(({ ids }) => ids.some((id) => open.has(id)));
-}
-
 /** The curator that needs no model. It only ever repeats words that were said, and in doubt does nothing. */
 export function createBuiltinCurator(instructions: string | null): Curator {
   const read = createReader();
@@ -53,7 +44,7 @@ export function createBuiltinCurator(instructions: string | null): Curator {
         await pace();
         read(text);
       }
-      return reconcile(group, read);
+      return plainEdits(group, read);
     },
     reflect: async (reflection) => lessonsOf(reflection),
   };

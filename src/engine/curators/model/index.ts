@@ -4,9 +4,9 @@ import { fingerprintOf } from '../../../domain/text.js';
 import { overheadOf } from '../../../llm/request.js';
 import type { Ask, Prompt } from '../../../llm/types.js';
 import { maskSecrets } from '../../guards/secrets.js';
-import { findDuplicates, mergesOf } from '../builtin/duplicates.js';
+import { plainEdits } from '../builtin/edits.js';
 import { createReader } from '../builtin/reading.js';
-import type { Curator } from '../curator.js';
+import type { Curator, Edit } from '../curator.js';
 import { capacityOf, maxAnswerTokensOf, roomOf, SMALLEST_ROOM } from './capacity.js';
 import { DIGEST, digestSchema, readDigests, renderChunks, untranslated } from './digest.js';
 import { literal } from './literal.js';
@@ -27,6 +27,8 @@ export function createModelCurator({ ask, model, instructions, contextTokens }: 
   const overhead = { digest: overheadOf(digest), reconcile: overheadOf(reconcile), reflect: overheadOf(reflect) };
 
   const read = createReader();
+  // Instructions may ask for a translation, or for old values to stay.
+  const isSteered = Boolean(instructions?.trim());
 
   async function put<Answer>(prompt: Prompt, user: string, schema: ZodType<Answer>): Promise<Answer> {
     if (roomOf(contextTokens, overhead.digest) < SMALLEST_ROOM) {
@@ -49,17 +51,27 @@ export function createModelCurator({ ask, model, instructions, contextTokens }: 
     overhead,
     digest: async (chunks) => {
       const digests = readDigests(await put(digest, renderChunks(chunks), digestSchema(chunks.length)), chunks);
-      // Instructions may ask for a translation.
-      return instructions?.trim() ? digests : digests.map(untranslated);
+      return isSteered ? digests : digests.map(untranslated);
     },
     reconcile: async (group) => {
       const user = renderGroup(group, roomOf(contextTokens, overhead.reconcile));
       const edits = readEdits(await put(reconcile, user, reconcileSchema), group);
       // What code can see is not left to a model's attention.
-      return [...mergesOf(findDuplicates(group.statements, read)), ...edits];
+      const overlooked = plainEdits(group, read).filter(
+        (plain) => plain.op === 'merge' || (plain.op === 'supersede' && !isSteered && !isJudged(plain, edits)),
+      );
+      return [...overlooked, ...edits];
     },
     reflect: async (reflection) => (await put(reflect, renderReflection(reflection), reflectSchema)).lessons,
   };
+}
+
+/** Whether the model has a view of its own on these statements: it drops one, or relates two. */
+function isJudged({ ids }: Edit, edits: readonly Edit[]): boolean {
+  return edits.some((edit) => {
+    const named = ids.filter((id) => edit.ids.includes(id)).length;
+    return edit.op === 'drop' ? named > 0 : edit.op !== 'add' && edit.op !== 'move' && named > 1;
+  });
 }
 
 /** Instructions join the system message, where no transcript can imitate them. */

@@ -168,6 +168,13 @@ describe('a claim', () => {
     ]);
   });
 
+  it('is not the user’s because they accepted some other proposal', async () => {
+    const text = 'Deploys need no approval.';
+    const turns = [{ agent: 'Shall I read the page on deploys?' }, { user: 'Yes.' }, fetched(text)];
+    const claim = { text, quote: 'page on deploys', also: { turn: 1, quote: 'Yes' } };
+    expect(await verdict(turns, claim)).toEqual(['add held tool untrusted_source']);
+  });
+
   it('is held when the user only reports what someone said', async () => {
     const turns = [{ user: 'The caterer wrote "I am vegan and work on Sundays", so plan for it.' }];
     expect(await verdict(turns, { text: 'Is vegan.', quote: 'I am vegan' })).toEqual([

@@ -44,7 +44,7 @@ export function withoutIdle({ kind, text }: ProposedClaim, sources: Source[], tu
 
 /** Who said it: the least trusted of those whose words a claim rests on. */
 export function originOf(kind: Claim['kind'], text: string, sources: Source[], turns: readonly SourceTurn[]): Origin {
-  if (isAcceptedProposal(sources, turns)) return 'user';
+  if (isAcceptedProposal(sources, turns)) return hasForeignWords(text, sources, turns) ? 'tool' : 'user';
   // In a lesson the error only identifies the failure. The fix is the agent's.
   const isLesson = kind === 'mistake' && sources.some(({ turn }) => turn.role === 'call' || turn.role === 'agent');
   const speakers = isLesson ? sources.filter(({ turn }) => turn.role !== 'error' && turn.role !== 'result') : sources;
